@@ -26,6 +26,7 @@ PHRASES = {
     "Cancel",
     "Total",
     "Open now",
+    "It was sent on",
     PROSE.strip() + " Ask us.",
 }
 ROWS = [
@@ -64,6 +65,16 @@ BROKEN = {
     "sums a hundredfold": ("row.cents / 100", "row.cents", ROWS, "the sums on the screen are others"),
     "decimals lost": (".toFixed(2)", "", ROWS, "no value has that format now"),
     "dates invalid": ("row.at", "row.when", ROWS, "it shows Invalid Date"),
+    **{
+        f"dates raw, as {shown}{stamp}": (
+            "new Date(row.at).toDateString()",
+            f"'{shown}' + row.at",
+            changed(ROWS, at=stamp),
+            "it shows a raw timestamp",
+        )
+        for shown in ("", "It was sent on ")
+        for stamp in ("2025-03-01T12:00:00+00:00", "2025-03-01 12:00:00+00", "2025-03-01 12:00:00.25371")
+    },
     "figure blank": ("rows.length", "rows.size", ROWS, "there is none"),
     "prose wiped": (PROSE, "", ROWS, "most of it is gone"),
     "styles gone": ("font-family", "none", ROWS, "it is drawn with the browser's defaults"),
@@ -86,6 +97,11 @@ HARMLESS = {
     "one row, no longer a list item": ("`<li>", "`<div>", ROWS[2:]),
     "field added": ("", "", changed(ROWS, colour=None)),
     "a review says undefined": ("", "", changed(ROWS, name="Its purpose is undefined")),
+    "a review quotes a timestamp": ("", "", changed(ROWS, name="Broke at 2025-03-01 12:00:00+00")),
+    **{
+        f"dates restyled as {shown}": ("new Date(row.at).toDateString()", f"'{shown}'", ROWS)
+        for shown in ("2025-03-01 12:00:00", "2025-03-01 12:00:00-13:30:00")
+    },
     "count moved on": ("Cart (3)", "Cart (12)", ROWS),
     "another person": ("Ada", "Bo", ROWS),
     "prose reworded": (PROSE, "Bring a broken rod back and we will mend it, whenever that may be. ", ROWS),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from trout_nb.baseline import requests
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import NOT_FOUND, Known
-from trout_nb.model.observation import Observation
+from trout_nb.model.observation import Observation, words
 from trout_nb.model.redaction import HIDDEN, redact
 from trout_nb.model.scenario import Check
 
@@ -17,7 +17,8 @@ _JUNK = {
     "Invalid Date": r"Invalid Date",
     "Infinity": r"[$€£-]Infinity\b|\bInfinity ?%|^Infinity$|[$€£]∞",
     "[object Object]": r"\[object Object\]",
-    "a raw timestamp": r"\d{4}-\d\d-\d\dT\d\d:\d\d",
+    # With a space in place of the T, only a zone or a fraction tells Postgres's own text from a chosen format.
+    "a raw timestamp": r"\d{4}-\d\d-\d\d(T\d\d:\d\d| \d\d:\d\d:\d\d(\.\d{3}|[+-]\d\d(:\d\d)?(?![\d:])))",
     "an unrounded number": r"\d\.\d*(0{8}|9{8})\d",
     "an unfilled template": r"\{\{\s*\w+\s*\}\}|\$\{[\w.]+\}",
     "the year 1970": r"\b(1/1/|Jan(uary)? 1, |1 Jan(uary)? )1970\b",
@@ -46,17 +47,18 @@ def _steady(error: str) -> str:
 
 def junk_in(seen: Observation, known: Known) -> set[str]:
     """What a value looks like once it is lost. A person who writes "undefined" in a review has lost nothing."""
-    texts = [
-        text
-        for text in (*seen.texts, *seen.frame_texts, *seen.entries, seen.title)
-        if not (text.count(" ") > 2 and known.confirms(text))
-    ]
-    written = "\n".join(value for value in seen.values if " " in value)
+    written = "\n".join(value for value in seen.values if " " in value and words(value))
+
+    def is_meant(junk: str, text: str) -> bool:
+        # The source vouches for a sentence's words, but not for the figures that are put into it.
+        sourced = known.confirms(text) if words(junk) else known.spells(text)
+        return (sourced and text.count(" ") > 2) or (" " in text and text.strip('"“”….')[:60] in written)
+
     found = {
         name
         for name, pattern in _JUNK.items()
-        for text in texts
-        if re.search(pattern, text) and not (" " in text and text.strip('"“”….')[:60] in written)
+        for text in (*seen.texts, *seen.frame_texts, *seen.entries, seen.title)
+        if (junk := re.search(pattern, text)) and not is_meant(junk[0], text)
     }
     broken_links = any(re.search(r"/(undefined|null|NaN)(/|$)", element.to) for element in seen.elements)
     return found | ({"a link to undefined"} if broken_links else set())

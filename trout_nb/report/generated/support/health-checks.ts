@@ -16,7 +16,7 @@ const JUNK = {
   "Invalid Date": /Invalid Date/,
   Infinity: /[$€£-]Infinity\b|\bInfinity ?%|^Infinity$|[$€£]∞/,
   "[object Object]": /\[object Object\]/,
-  "a raw timestamp": /\d{4}-\d\d-\d\dT\d\d:\d\d/,
+  "a raw timestamp": /\d{4}-\d\d-\d\d(T\d\d:\d\d| \d\d:\d\d:\d\d(\.\d{3}|[+-]\d\d(:\d\d)?(?![\d:])))/,
   "an unrounded number": /\d\.\d*(0{8}|9{8})\d/,
   "an unfilled template": /\{\{\s*\w+\s*\}\}|\$\{[\w.]+\}/,
 };
@@ -75,7 +75,7 @@ export const healthChecks = {
 
   toShowNoJunk(screen: Screen, seen: Outline, { known = [] }: Known = {}) {
     // A sentence may be the source's own, or a person's, and say "undefined" on purpose.
-    const written = [...screen.fetched].filter((value) => value.includes(" ")).join("\n");
+    const written = [...screen.fetched].filter((value) => value.includes(" ") && /\p{L}/u.test(value)).join("\n");
     const texts = [...seen.texts, ...seen.frame_texts, ...seen.entries, seen.title]
       .filter((text) => text.split(" ").length <= 3)
       .filter((text) => !(text.includes(" ") && written.includes(text.replace(/^["“]|["”….]+$/g, ""))));
