@@ -60,11 +60,33 @@ def test_a_server_that_redirects_for_ever_is_given_up(serve):
     assert len(site.received) < 50
 
 
-def test_a_page_that_reloads_itself_for_ever_is_given_up_early(serve):
-    site = serve({"/": HOME, "/a": page("<h1>Again</h1>", "location.replace('/a?' + Date.now())")})
+@pytest.mark.parametrize(
+    "again",
+    [
+        page("<h1>Again</h1>", "location.replace('/a?' + Date.now())"),
+        page("<h1>Again</h1>", "setInterval(() => location.reload(), 40)"),
+        page("<meta http-equiv=refresh content=0><h1>Again</h1>"),
+        page("<h1>Again</h1>", "location.replace('/back')"),
+    ],
+    ids=["by script", "on a timer", "by a meta tag", "through a redirect"],
+)
+def test_a_page_that_reloads_itself_for_ever_reaches_the_server_25_times_at_most(serve, again):
+    site = serve({"/": HOME, "/a": again, "/back": redirect("/a")})
 
     assert then_home(site, "/a").status == 310
-    assert len(site.received) < 100
+    assert 1 < site.paths().count("/a") + site.paths().count("/back") <= 25
+
+
+def test_frames_and_earlier_visits_do_not_count_as_reloads(serve):
+    frames = "".join(f"<iframe src=/frame?{number}></iframe>" for number in range(30))
+    hop = "const left = +location.search.slice(1); if (left) location.replace('?' + (left - 1))"
+    site = serve({"/": page("<a href=/>Home</a>", hop), "/a": page(f"<a href=/>Home</a>{frames}"), "*": "Hi"})
+
+    async def work(opened):
+        return [await opened.observe(visit(path)) for path in ("/?15", "/?15", "/a")]
+
+    assert [seen.status for seen in in_browser(site, work)] == [200] * 3
+    assert site.paths().count("/frame") == 30
 
 
 def test_dialogs_are_dismissed_and_none_holds_the_tab(serve):

@@ -24,6 +24,9 @@ from trout_nb.model.verdict import BlockedRequest, summed
 from trout_nb.model.visit import Fault
 
 _REFUSE: Command = ("Fetch.failRequest", {"errorReason": "BlockedByClient"})
+_STAY: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
+"""Refuses a navigation and leaves the page where it is, with no error page in its place."""
+_MAX_DOCUMENTS = 25
 _CREDENTIALS = ("authorization", "apikey")
 
 
@@ -39,6 +42,12 @@ class Pass:
     """The tab is loading an endpoint, and does so with the role's credentials."""
     closing: bool = False
     """The tab is about to leave its page, and would lose a refreshed token."""
+    documents: int = 0
+    """How many pages the tab has asked for in this visit, with every redirect and reload."""
+
+    @property
+    def is_looping(self) -> bool:
+        return self.documents > _MAX_DOCUMENTS
 
 
 class Guard:
@@ -86,6 +95,11 @@ class Guard:
     async def _on_request(self, event: Event, request: Request, holder: Pass) -> Command:
         if not request.url.startswith(("http:", "https:")):
             return _REFUSE
+        if event["resourceType"] == "Document":
+            # A page that reloads at once outruns the tab's attempt to leave it, so the loop is ended here.
+            holder.documents += 1
+            if holder.is_looping:
+                return _STAY
         ruling = self._policy.rule(request, holder.leave)
         if ruling.action == "preflight":
             # The request itself comes next, and is ruled on then.

@@ -37,7 +37,6 @@ Legible = Callable[[Observation], list[str]]
 WINDOW: ViewportSize = {"width": 1280, "height": 900}
 
 _POLL = 0.05
-_MAX_DOCUMENTS = 25
 
 
 class Tab:
@@ -65,6 +64,7 @@ class Tab:
     async def open(self, visit: Visit, url: str, script: str) -> None:
         """Starts loading `url`. What became of that is in the traffic."""
         self._visit, self.traffic, self.since = visit, Traffic(self._policy), 0
+        self.holder.documents = 0
         if visit.fault and visit.fault.kind == "script_missing":
             # A script that comes from memory is no request, and could not be made to go missing.
             await self._cdp.send("Network.enable")
@@ -108,7 +108,7 @@ class Tab:
         started = time.monotonic()
         settling, judged, complete = Settling(started), None, None
         while (now := time.monotonic()) < started + LIMIT:
-            if self.traffic.documents > _MAX_DOCUMENTS:
+            if self.holder.is_looping:
                 return replace(self._observation(path=self._visit.path), status=ENDLESS_REDIRECTS)
             if not self.traffic.in_flight():
                 if ended := self._without_page():

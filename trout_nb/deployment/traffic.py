@@ -34,7 +34,6 @@ class Traffic:
     def __init__(self, policy: Policy) -> None:
         self.errors: list[str] = []
         self.moved_at = time.monotonic()
-        self.documents = 0
         self.retry_after: float | None = None
         """Set once one of the app's hosts has answered 429: the seconds that it named, or 0."""
         self._policy = policy
@@ -75,7 +74,6 @@ class Traffic:
         if resource == "document" and not _in_main_frame(sent):
             resource = "frame"
         elif resource == "document":
-            self.documents += 1
             # Chromium does not always report the end of what the page before had in flight.
             for entry in self._entries.values():
                 entry.awaited = False
