@@ -65,17 +65,20 @@ def refresh(workspace: Workspace) -> None:
 
 
 def _write(workspace: Workspace, suite: Sequence[Scenario]) -> Export:
+    from trout_nb.baseline.checks.health import JUNK_PATTERNS
     from trout_nb.baseline.formats import FORMATS
+    from trout_nb.baseline.refusal import DENIAL
     from trout_nb.deployment.script import source
     from trout_nb.model import signs
     from trout_nb.report.generated import files
 
     folder = ExportFolder(workspace.folder.root)
-    patterns = {"signIn": signs.SIGN_IN, "signUp": signs.SIGN_UP, **FORMATS}
+    patterns = {"signIn": signs.SIGN_IN, "signUp": signs.SIGN_UP, "denial": DENIAL, **FORMATS}
     settings = {
         **settings_of(workspace.folder, workspace.trusting),
         "routes": _routes(suite),
         "patterns": {name: pattern.pattern for name, pattern in patterns.items()},
+        "junk": JUNK_PATTERNS,
     }
     tests = {folder.free_name(name): found for name, found in files.tests_by_file(suite).items()}
     texts = files.support_files(settings, map(source, _PAGE_SCRIPTS))

@@ -8,7 +8,7 @@ from trout_nb.model.routes import match
 from trout_nb.model.signs import SIGN_UP, names_sign_in
 from trout_nb.model.visit import ANONYMOUS
 
-_DENIAL = re.compile(
+DENIAL = re.compile(
     r"(sign|log) ?in (to|is required|required|first)|please (sign|log) ?in|(must|need to) (be )?(sign|logg?)(ed)? ?in"
     r"|access denied|not authori[sz]ed|unauthori[sz]ed|forbidden|(don.t|do not) have (access|permission)|admins? only"
     r"|connectez-vous pour|devez (être|vous) connect|connexion requise|accès refusé|inicia sesión para"
@@ -47,13 +47,13 @@ def refusal(seen: Observation, known: Known) -> str | None:
     if is_entrance(visit.target) or visit.target == "/*":
         return None
     if not stayed(seen):
-        away = seen.path == "/" or _DENIAL.search(seen.path) or "admin" in visit.target.lower()
+        away = seen.path == "/" or DENIAL.search(seen.path) or "admin" in visit.target.lower()
         inward = seen.path.startswith(visit.target.rstrip("/*") + "/")
         if sent_to_sign_in(seen) or (away and not inward and visit.target not in known.redirects):
             return f"it is sent to {known.route_of(seen.path, seen)}"
         return None
     if visit.role == ANONYMOUS and seen.asks_password:
         return "it is asked for a password"
-    if len(seen.texts) <= _SHORT_PAGE and any(map(_DENIAL.search, seen.texts)):
+    if len(seen.texts) <= _SHORT_PAGE and any(map(DENIAL.search, seen.texts)):
         return "it is told that it may not see this"
     return None

@@ -10,7 +10,7 @@ from trout_nb.model.observation import Observation, words
 from trout_nb.model.redaction import HIDDEN, redact
 from trout_nb.model.scenario import Check
 
-_JUNK = {
+JUNK_PATTERNS = {
     "undefined": r"(?<![a-z])undefined\b",
     "NaN": r"NaN\b",
     "null": r"(?<![\w/-])null\b(?! and void)",
@@ -23,6 +23,8 @@ _JUNK = {
     "an unfilled template": r"\{\{\s*\w+\s*\}\}|\$\{[\w.]+\}",
     "the year 1970": r"\b(1/1/|Jan(uary)? 1, |1 Jan(uary)? )1970\b",
 }
+"""The export uses these too, so they keep to the syntax that Python and JavaScript share."""
+
 _REFUSED_CALL = re.compile(r"Failed to fetch(?! dynamically)|Network ?Error|WebSocket", re.I)
 _BROWSER_CHATTER = re.compile(r"ResizeObserver loop|AbortError|Navigator ?LockManager")
 
@@ -56,7 +58,7 @@ def junk_in(seen: Observation, known: Known) -> set[str]:
 
     found = {
         name
-        for name, pattern in _JUNK.items()
+        for name, pattern in JUNK_PATTERNS.items()
         for text in (*seen.texts, *seen.frame_texts, *seen.entries, seen.title)
         if (junk := re.search(pattern, text)) and not is_meant(junk[0], text)
     }

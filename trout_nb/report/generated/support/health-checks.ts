@@ -1,25 +1,14 @@
 // Where a visit ended, and signs that the screen is unwell. A check gives what is wrong, or nothing.
 import { escaped, match } from "./routes";
 import type { Screen } from "./screen";
+import { settings } from "./settings";
 import { namesSignIn } from "./sign-in";
 import type { Outline } from "./tab";
 import { isNamed, type Exchange } from "./traffic";
 
 type Known = { known?: string[] };
 
-const DENIAL =
-  /(sign|log) ?in (to|is required|required|first)|please (sign|log) ?in|(must|need to) (be )?(sign|logg?)(ed)? ?in|access denied|not authori[sz]ed|unauthori[sz]ed|forbidden|(don.t|do not) have (access|permission)|admins? only|connectez-vous pour|devez (être|vous) connect|connexion requise|accès refusé|inicia sesión para|acceso denegado|acesso negado|faça login para|zugriff verweigert|请先登录|无权/i;
-const JUNK = {
-  undefined: /(?<![a-z])undefined\b/,
-  NaN: /NaN\b/,
-  null: /(?<![\w/-])null\b/,
-  "Invalid Date": /Invalid Date/,
-  Infinity: /[$€£-]Infinity\b|\bInfinity ?%|^Infinity$|[$€£]∞/,
-  "[object Object]": /\[object Object\]/,
-  "a raw timestamp": /\d{4}-\d\d-\d\d(T\d\d:\d\d| \d\d:\d\d:\d\d(\.\d{3}|[+-]\d\d(:\d\d)?(?![\d:])))/,
-  "an unrounded number": /\d\.\d*(0{8}|9{8})\d/,
-  "an unfilled template": /\{\{\s*\w+\s*\}\}|\$\{[\w.]+\}/,
-};
+const DENIAL = new RegExp(settings.patterns.denial, "i");
 const PRIVATE = /eyJ[\w-]+\.[\w-]+\.[\w-]*|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+|(?<=\w)\?[\w-]+=\S*/g;
 const FILES = ["script", "stylesheet", "image", "font"];
 
@@ -79,7 +68,7 @@ export const healthChecks = {
     const texts = [...seen.texts, ...seen.frame_texts, ...seen.entries, seen.title]
       .filter((text) => text.split(" ").length <= 3)
       .filter((text) => !(text.includes(" ") && written.includes(text.replace(/^["“]|["”….]+$/g, ""))));
-    const found = Object.entries(JUNK).filter(([, pattern]) => texts.some((text) => pattern.test(text))).map(([name]) => name);
+    const found = Object.entries(settings.junk).filter(([, pattern]) => texts.some((text) => new RegExp(pattern).test(text))).map(([name]) => name);
     if (seen.elements.some(({ to }) => /\/(undefined|null|NaN)(\/|$)/.test(to))) found.push("a link to undefined");
     const junk = found.find((name) => !known.includes(name));
     return junk && `it shows ${junk}`;
