@@ -1,5 +1,6 @@
 """Controls whose effect is easy to overlook, on small hand-made sites."""
 
+from tests.apps import forms
 from tests.apps.site import page
 
 PICKER = """
@@ -62,6 +63,34 @@ def test_a_form_that_two_screens_share_loses_a_field_for_one_cause(serve, tmp_pa
 
     (cause,) = app.run().causes
     assert sorted(cause.targets) == ["/", "/tasks"]
+
+
+def test_a_form_is_sent_with_its_pickers_and_radio_buttons_filled_in(serve, tmp_path):
+    site = serve({"/": forms.report_form("reason")})
+    app = site.project(tmp_path, *forms.NAMES)
+    app.build()
+    assert app.run().status == "pass"
+
+    site.pages["/"] = forms.report_form("why")
+
+    run = app.run()
+    assert failed(run) == [("write", "/")]
+    assert "the request has no reason" in run.causes[0].message
+    assert site.writes() == []
+
+
+def test_a_message_box_is_sent_by_its_icon(serve, tmp_path):
+    body = """<h1>Chat</h1><div><input aria-label=Message oninput="this.nextSibling.disabled = false"
+      ><button disabled><svg class="lucide lucide-send" width=20 height=20></svg></button></div>"""
+    sends = 'document.querySelector("button").onclick = () => fetch("/api/messages", { method: "POST" })'
+    site = serve({"/": page(body, sends)})
+    app = site.project(tmp_path, "Chat", "Message")
+    app.build()
+    assert app.run().status == "pass"
+
+    site.pages["/"] = page(body)
+
+    assert (failed(app.run()), site.writes()) == ([("write", "/")], [])
 
 
 def test_a_build_says_that_it_tolerates_a_dead_link(serve, tmp_path):

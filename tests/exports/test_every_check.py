@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 
 from tests.apps.exported import configure, playwright_test, project_with, scenario, verdicts
+from tests.apps.forms import report_form
 from tests.apps.members import PASSWORD, members_pages
 from tests.apps.site import Reply, page, redirect
 from trout_nb.model.scenario import CheckKind
@@ -56,6 +57,9 @@ CASES = {
     "errors": ({}, shown(), shown("", "throw new Error('No')")),
     "requests": ({}, fetching("/books"), fetching("/absent")),
     "junk": ({}, shown("<p>$12</p>"), shown("<p>$NaN</p>")),
+    "junk-epoch": ({}, shown("<p>1/1/2026</p>"), shown("<p>1/1/1970</p>")),
+    "junk-null": ({}, shown("<p>null and void</p>"), shown("<p>Hello null</p>")),
+    "junk-timestamp": ({}, shown("<p>2025-03-01 12:00:00</p>"), shown("<p>2025-03-01 12:00:00+00</p>")),
     "element": (BUTTON, shown("<button>GO 2</button>"), shown("<button>Stop</button>")),
     "element-disabled": (BUTTON, shown("<button>Go</button>"), shown("<button disabled>Go</button>")),
     "element-covered": (BUTTON, shown("<button>Go</button>"), shown(f"<button>Go</button>{COVER}")),
@@ -89,6 +93,12 @@ CASES = {
         sending("/notes", "text"),
         sending("/notes", "txt"),
         SUBMIT,
+    ),
+    "sends-pickers": (
+        {"request": "POST /api/reports", "known": ["reason"]},
+        report_form("reason"),
+        report_form("why"),
+        {"steps": [Step(do="submit", role="button", name="Flag it")]},
     ),
     "columns": ({}, sending("/rest/v1/notes", "text"), sending("/rest/v1/notes", "txt"), SUBMIT),
     "private_reply": ({"request": "GET /mine"}, fetching("/mine"), fetching("/mine?open"), OWNED),

@@ -18,6 +18,11 @@ _SENDS = re.compile(
     r"save|send|submit|add|create|update|post|confirm|enregistr|envoy|ajout|guard|envi|salv|speich|保存|提交",
     re.I,
 )
+_SENDING_ICON = re.compile(r"\((send|plus|check|save|arrow-up)\b")
+_WAY_OUT = re.compile(
+    r"cancel|close|(go )?back|reset|clear( all)?|discard|dismiss|annuler|fermer|retour|réinitialiser|cancelar|cerrar"
+    r"|volver|limpiar|fechar|voltar|limpar|abbrechen|schliessen|zurück|annulla|chiudi|отмена|закрыть|取消|关闭|キャンセル"
+)
 _SEARCH = re.compile(r"search|filter|find|cherche|busca|such|cerca|pesquis|поиск|搜索|検索|검색", re.I)
 
 
@@ -71,12 +76,23 @@ def _senders(seen: Observation) -> dict[int, Element]:
         members = [element for element in seen.elements if element.form == form]
         fields = [element for element in members if element.role == "textbox"]
         later = members[members.index(fields[-1]) :] if fields else []
-        buttons = [e for e in later if e.role == "button" and words(e.name) and e.hint in ("", "submit")]
+        buttons = [element for element in later if _may_send(element, fields[-1])]
         if buttons and not all(map(_searches, fields)):
-            found[form] = max(
-                buttons, key=lambda button: (button.hint == "submit", _SENDS.search(button.name) is not None)
-            )
+            found[form] = max(buttons, key=_likelihood)
     return found
+
+
+def _may_send(element: Element, last_field: Element) -> bool:
+    if element.role != "button" or element.hint not in ("", "submit"):
+        return False
+    if name := words(element.name):
+        return not _WAY_OUT.fullmatch(name)
+    # Beside a number, a plus only counts up.
+    return last_field.hint != "number" and bool(_SENDING_ICON.match(element.handle))
+
+
+def _likelihood(button: Element) -> tuple[bool, ...]:
+    return button.hint == "submit", bool(_SENDS.search(button.name)), bool(words(button.name))
 
 
 def _searches(field: Element) -> bool:

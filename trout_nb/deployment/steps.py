@@ -103,7 +103,17 @@ async def _fill(tab: Tab, before: Observation, button: int) -> Observation:
         # Even on a disposable deployment, a made-up password must not replace a role's real one.
         tab.holder.leave = Leave()
     await tab.call("fill", form, secrets.token_hex(3))
-    return await tab.settle(lambda seen: True)
+    filled = await tab.settle(lambda seen: True)
+    while (picker := await tab.call("nextPicker")) is not None:
+        if not await _choose(tab, picker) and await tab.call("showsList"):
+            await tab.page.keyboard.press("Escape")
+        filled = await tab.settle(_list_is_shut)
+    return filled
+
+
+def _list_is_shut(seen: Observation) -> bool:
+    """An open list takes every click, also while it fades out."""
+    return any(element.role == "combobox" and not element.covered for element in seen.elements)
 
 
 async def _choose(tab: Tab, index: int) -> str | None:

@@ -40,12 +40,26 @@ function sampleFor(node, token) {
   return text.padEnd(node.minLength, "x").slice(0, node.maxLength > 0 ? node.maxLength : undefined);
 }
 
+let unpicked = [];
+
+// The index of the next picker in the filled form that has no choice yet. Only the mouse can make one.
+trout.nextPicker = () => {
+  unpicked = unpicked.filter((node) => node.hasAttribute("data-placeholder") && trout.nodes.includes(node) && !isDisabled(node));
+  return unpicked.length ? trout.nodes.indexOf(unpicked.shift()) : null;
+};
+
+// With no list open, Escape would close the form's dialog.
+trout.showsList = () => [...document.querySelectorAll("[role=listbox]")].some((list) => list.checkVisibility());
+
 // Fills one form with values that are plainly made up. What the app has filled in is kept if it has a format.
 trout.fill = (index, token) => {
-  for (const node of trout.forms[index].querySelectorAll("input, textarea, select, [role=checkbox]")) {
+  const form = trout.forms[index];
+  unpicked = [...form.querySelectorAll("[role=combobox][data-placeholder]")];
+  for (const node of form.querySelectorAll("input, textarea, select, [role=checkbox], [role=radiogroup]:has([role=radio])")) {
     if (isDisabled(node) || node.matches("[type=hidden], [type=file], [type=submit], [type=button], [type=color], [type=range]")) continue;
-    if (node.matches("[type=checkbox][aria-hidden=true]")) continue;
+    if (node.matches(":is([type=checkbox], [type=radio])[aria-hidden=true]")) continue;
     if (node.matches("[role=checkbox]")) node.getAttribute("aria-checked") === "true" || node.click();
+    else if (node.matches("[role=radiogroup]")) node.querySelector("[aria-checked=true]") || node.querySelector("[role=radio]:not(:disabled)")?.click();
     else if (node.type === "checkbox") node.checked || node.click();
     else if (node.type === "radio") document.querySelector(`[name="${CSS.escape(node.name)}"]:checked`) || node.click();
     else if (node.tagName === "SELECT") node.value || setValue(node, [...node.options].find((option) => option.value)?.value ?? "");

@@ -127,7 +127,8 @@ function isSpinner(node) {
 function formOf(node) {
   const form = node.form ?? node.closest("form");
   if (form) return form;
-  const sends = (button) => !button.matches("[role], [aria-haspopup]") && /\p{L}/u.test(button.textContent);
+  const sends = (button) =>
+    !button.matches("[role], [aria-haspopup]") && (/\p{L}/u.test(button.textContent) || button.querySelector("[class*=lucide-send]"));
   let above = node.parentElement;
   for (let height = 0; above && height < 5 && !above.matches("main, body"); height++, above = above.parentElement) {
     if (above.querySelector("input, textarea") && [...above.querySelectorAll("button")].some(sends)) {

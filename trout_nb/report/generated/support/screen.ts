@@ -69,14 +69,9 @@ export class Screen extends Tab {
   /** Picks another option of a list. */
   choose(name: string): Promise<void> {
     return this.take({ role: "combobox", name }, async (control) => {
-      const native = await this.call("choose", control.index);
-      if (typeof native === "string") return native;
-      await this.clickAt(control.index);
-      const { elements } = await this.settle();
-      if (!elements.some(({ role }) => role === "option")) throw new Error("The list offers nothing to choose.");
-      const index = elements.findIndex(({ role, hint, disabled }) => role === "option" && hint !== "selected" && !disabled);
-      if (index >= 0) await this.clickAt(index);
-      return elements[index]?.name ?? "";
+      const chosen = await this.pick(control.index);
+      if (chosen === undefined) throw new Error("The list offers nothing to choose.");
+      return chosen;
     });
   }
 
@@ -86,6 +81,9 @@ export class Screen extends Tab {
     return this.take(button, async (control) => {
       await this.call("fill", control.form, "export");
       await this.settle();
+      for (let picker; typeof (picker = await this.call("nextPicker")) === "number"; await this.settle()) {
+        if (!(await this.pick(picker)) && (await this.call("showsList"))) await this.page.keyboard.press("Escape");
+      }
       await this.clickAt(((await this.call("locate", { ...button, layout: true })) ?? control).index);
       return "";
     });
@@ -101,6 +99,18 @@ export class Screen extends Tab {
     await this.clickAt(before.rows.indexOf(row), "rowNodes");
     this.before = before;
     await this.settle();
+  }
+
+  /** The name of the option that was picked. Undefined if the list has none. */
+  private async pick(list: number): Promise<string | undefined> {
+    const native = await this.call("choose", list);
+    if (typeof native === "string") return native;
+    await this.clickAt(list);
+    const { elements } = await this.settle();
+    if (!elements.some(({ role }) => role === "option")) return undefined;
+    const index = elements.findIndex(({ role, hint, disabled }) => role === "option" && hint !== "selected" && !disabled);
+    if (index >= 0) await this.clickAt(index);
+    return elements[index]?.name ?? "";
   }
 
   private async take(wanted: { role: string; name: string; inForm?: boolean }, act: (control: Element & { index: number }, before: Outline) => Promise<string>) {
