@@ -111,6 +111,11 @@ async def _fill(tab: Tab, before: Observation, button: int) -> Observation:
     return filled
 
 
+def _list_is_open(seen: Observation) -> bool:
+    """A list that is still sliding in would lose the click."""
+    return next((not element.covered for element in seen.elements if element.role == "option"), False)
+
+
 def _list_is_shut(seen: Observation) -> bool:
     """An open list takes every click, also while it fades out."""
     return any(element.role == "combobox" and not element.covered for element in seen.elements)
@@ -120,7 +125,7 @@ async def _choose(tab: Tab, index: int) -> str | None:
     if (label := await tab.call("choose", index)) is not None:
         return str(label)
     await click(tab, index)
-    opened = await tab.settle(lambda seen: any(element.role == "option" for element in seen.elements))
+    opened = await tab.settle(_list_is_open)
     for position, element in enumerate(opened.elements):
         if element.role == "option" and element.hint != "selected" and not element.disabled:
             await click(tab, position)

@@ -106,8 +106,11 @@ export class Screen extends Tab {
     const native = await this.call("choose", list);
     if (typeof native === "string") return native;
     await this.clickAt(list);
-    const { elements } = await this.settle();
-    if (!elements.some(({ role }) => role === "option")) return undefined;
+    let { elements } = await this.settle();
+    const first = () => elements.find(({ role }) => role === "option");
+    // A list that is still sliding in would lose the click.
+    for (const deadline = Date.now() + 3000; first()?.covered && Date.now() < deadline; ) ({ elements } = await this.settle());
+    if (!first()) return undefined;
     const index = elements.findIndex(({ role, hint, disabled }) => role === "option" && hint !== "selected" && !disabled);
     if (index >= 0) await this.clickAt(index);
     return elements[index]?.name ?? "";
