@@ -126,3 +126,18 @@ def test_a_screen_that_waits_for_a_lock_is_not_ready(serve):
         navigator.locks.request("session", {{ mode: "exclusive" }}, () => {{ {SHOW} }})"""
 
     assert headings(observe(serve({"/": page("<h1>Early</h1><a href=/>Home</a>", script)}))) == ["Behind"]
+
+
+def test_what_an_animation_brings_out_is_read_though_the_document_stays_as_it_was(serve):
+    body = """<style>@keyframes unfold { from { height: 0 } } p { overflow: hidden; height: 20px }</style>
+        <button>Why?</button><div><p hidden>Because.</p></div>"""
+    script = """const answer = document.querySelector("p");
+        document.querySelector("button").onclick = () => {
+          answer.hidden = false;
+          answer.style.animation = "unfold 10ms 120ms backwards";
+        }"""
+    visit = Visit("anonymous", "/", "/", steps=(Step(do="click", role="button", name="Why?"),))
+
+    seen = in_browser(serve({"/": page(body, script)}), lambda browser: browser.observe(visit))
+
+    assert seen.texts == ("Why?", "Because.")

@@ -88,6 +88,8 @@ function readPage() {
 let changed = true;
 let last = { at: -Infinity, text: "" };
 new MutationObserver(() => (changed = true)).observe(document, { childList: true, subtree: true, attributes: true, characterData: true });
+// An accordion that is read as it starts to open has no height yet.
+for (const type of ["animationend", "transitionend"]) addEventListener(type, () => (changed = true), true);
 
 // The state of the page, and its outline if that differs from the last one given.
 trout.read = () => {
