@@ -90,6 +90,67 @@ def test_a_white_screen_fails_everywhere_and_is_one_cause(shop_app, shop):
     assert "TypeError" in cause.message
 
 
+BOUNDARY = """import { Component } from "react";
+class Boundary extends Component {
+  state = { error: null };
+  static getDerivedStateFromError = (error) => ({ error });
+  render() {
+    return this.state.error ? <p>{this.state.error.message}</p> : this.props.children;
+  }
+}
+const Layout"""
+
+
+def edit(file, find, replace):
+    return {"file": f"src/{file}.tsx", "find": find, "replace": replace}
+
+
+WITH_BOUNDARY = [
+    edit("components/Layout", "const Layout", BOUNDARY),
+    edit("components/Layout", "<Outlet />", "<Boundary><Outlet /></Boundary>"),
+]
+
+
+@pytest.mark.parametrize(
+    ("crash", "named"),
+    [
+        ("window.story.title", "TypeError: Cannot read properties of undefined (reading 'title')"),
+        pytest.param("story", "ReferenceError: story is not defined", marks=pytest.mark.full),
+        pytest.param("{ title: 1 }", "Error: Minified React error #31", marks=pytest.mark.full),
+    ],
+)
+def test_a_crash_that_an_error_boundary_catches_is_named(shop_app, shop, crash, named):
+    with shop.fault({"edits": [*WITH_BOUNDARY, edit("pages/About", "Our story", f"{{{crash}}}")]}):
+        (failure,) = shop_app.run(only="screen-about-anonymous").failures
+
+    assert f', and the page logged "{named}' in failure.message
+    assert named in failure.evidence.prompt
+
+
+def test_a_logged_crash_is_quoted_without_users_data(shop_app, shop):
+    (row,) = shop.sql("select name from products order by name limit 1")
+    crash = f"useQuery({{ queryKey: ['a'], queryFn: names }}).data && window.story[{row['name']!r}]"
+    imports = """import { useQuery } from "@tanstack/react-query";
+    import { supabase } from "@/integrations/supabase/client";
+    const names = async () => (await supabase.from("products").select("name")).data;
+    const About"""
+    edits = [
+        *WITH_BOUNDARY,
+        edit("pages/About", "const About", imports),
+        edit("pages/About", "Our story", f"{{{crash}}}"),
+    ]
+    with shop.fault({"edits": edits}):
+        (failure,) = shop_app.run(only="screen-about-anonymous").failures
+
+    assert "(reading '•••')" in failure.message
+
+
+def test_an_error_that_is_only_logged_fails_nothing(shop_app, shop):
+    noisy = edit("pages/About", "const About", 'console.error(new TypeError("no river"));\nconst About')
+    with shop.fault({"edits": [noisy]}):
+        assert shop_app.run(only="screen-about-anonymous").status == "pass"
+
+
 def test_a_removed_route_fails_that_screen_alone(shop_app, shop):
     with shop.fault("route-removed"):
         run = shop_app.suite().where(kind="screen", role="anonymous").run()

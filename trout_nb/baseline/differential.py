@@ -17,7 +17,8 @@ def beside(scenario: Scenario, outcome: Outcome, on_base: Outcome, base: str) ->
         return outcome.model_copy(
             update={"classification": "skipped", "also_on_base": True, "message": message}
         )
-    return outcome.model_copy(update={"failures": new, "message": sentence(scenario, new[0])})
+    message = outcome.message if new[0] == outcome.failures[0] else sentence(scenario, new[0])
+    return outcome.model_copy(update={"failures": new, "message": message})
 
 
 def doubts(on_base: Sequence[Outcome], base: str) -> list[str]:

@@ -76,9 +76,15 @@ def additions(scenario: Scenario, seen: Observation, known: Known) -> list[str]:
     ]
 
 
-def sentence(scenario: Scenario, failure: Failure) -> str:
-    """The screen, the role, what was expected, what was seen, and the source file."""
+def sentence(scenario: Scenario, failure: Failure, crash: str = "") -> str:
+    """The screen, the role, what was expected, what was seen, and the source file.
+
+    `crash` is one that the page logged. It is named where the failure is only a symptom.
+    """
+    seen = failure.seen
+    if crash and _BLAME.index(failure.kind) > _BLAME.index("errors"):
+        seen += f', and the page logged "{crash}"'
     where = f" ({scenario.source})" if scenario.source else ""
     if failure.kind == "steps":
-        return f"On {scenario.place.replace(', after ', ', expected to go on by ', 1)}, but {failure.seen}{where}."
-    return f"On {scenario.place}, expected {failure.expected}, but {failure.seen}{where}."
+        return f"On {scenario.place.replace(', after ', ', expected to go on by ', 1)}, but {seen}{where}."
+    return f"On {scenario.place}, expected {failure.expected}, but {seen}{where}."

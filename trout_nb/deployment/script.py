@@ -8,7 +8,17 @@ from importlib.resources import files
 
 from trout_nb.model.visit import Visit
 
-_PARTS = ("conditions", "timers", "elements", "overlays", "outline", "acting", "masking", "sabotage")
+_PARTS = (
+    "conditions",
+    "timers",
+    "logging",
+    "elements",
+    "overlays",
+    "outline",
+    "acting",
+    "masking",
+    "sabotage",
+)
 _HOUR = 3_600_000
 
 # Eight hours apart in the day, and on other weekdays and months: a greeting or a daily tip shows itself.

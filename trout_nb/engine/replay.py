@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trout_nb.baseline import harness, requests, samples
+from trout_nb.baseline.checks.health import caught_crash
 from trout_nb.baseline.checks.landing import NOW_SHOWN
 from trout_nb.baseline.judge import ROW_DEPENDENT, additions, judge, sentence
 from trout_nb.baseline.refusal import refusal
@@ -95,7 +96,8 @@ class Replayer:
             verdict = {"classification": obstacle.classification, "message": str(obstacle)}
             return _Try(attempt.model_copy(update=verdict), seen)
         if failures := judgement.failures:
-            verdict = {"classification": "assertion_failure", "message": sentence(scenario, failures[0])}
+            message = sentence(scenario, failures[0], caught_crash(seen, known))
+            verdict = {"classification": "assertion_failure", "message": message}
             return _Try(attempt.model_copy(update={**verdict, "failures": failures}), seen, judgement.changes)
         if strangers := self._strangers(seen):
             message = (

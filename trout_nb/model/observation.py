@@ -129,6 +129,8 @@ class Observation:
     styled: bool = False
     exchanges: tuple[Exchange, ...] = ()
     errors: tuple[str, ...] = ()
+    logged: tuple[str, ...] = field(default=(), compare=False)
+    """Crashes that the app caught and wrote to the console. They can explain a failure, and never are one."""
     root: str = ""
     """The URL that the app's paths are appended to."""
     trouble: Literal["unreachable", "timeout", "crashed"] | None = None

@@ -1,7 +1,8 @@
 """Signs that a screen is unwell. What was already wrong when it was recorded is tolerated."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from trout_nb.baseline import requests
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
@@ -27,18 +28,33 @@ JUNK_PATTERNS = {
 
 _REFUSED_CALL = re.compile(r"Failed to fetch(?! dynamically)|Network ?Error|WebSocket", re.I)
 _BROWSER_CHATTER = re.compile(r"ResizeObserver loop|AbortError|Navigator ?LockManager")
+_STOCK_MESSAGE = re.compile(
+    r"Cannot (read|set|access|destructure|convert) |is not (a function|defined|iterable)"
+    r"|Invalid time value|Minified React error"
+)
 
 
 def errors_of(seen: Observation, known: Known) -> set[str]:
-    """The uncaught errors, without users' data and without the names that a minifier makes up."""
+    return set(_quotable(seen.errors, seen, known))
+
+
+def caught_crash(seen: Observation, known: Known) -> str:
+    """The first crash that the app caught and logged, if there was one."""
+    # An error screen often prints the message, which does not make it a user's data.
+    others = tuple(text for text in seen.texts if not _STOCK_MESSAGE.search(text))
+    return next(iter(_quotable(seen.logged, replace(seen, texts=others), known)), "")
+
+
+def _quotable(errors: Sequence[str], seen: Observation, known: Known) -> list[str]:
+    """The app's own errors, without users' data and without the names that a minifier makes up."""
     stopped = any(exchange.blocked for exchange in seen.exchanges)
     shown = (text for text in (*seen.texts, *seen.frame_texts, *seen.entries) if not known.confirms(text))
-    data = [value for value in (*seen.values, *shown) if len(value) > 3] if seen.errors else []
-    return {
+    data = [value for value in (*seen.values, *shown) if len(value) > 3] if errors else []
+    return [
         _steady(redact(error, data))
-        for error in seen.errors
+        for error in errors
         if not (stopped and _REFUSED_CALL.search(error)) and not _BROWSER_CHATTER.search(error)
-    }
+    ]
 
 
 def _steady(error: str) -> str:

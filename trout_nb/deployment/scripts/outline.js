@@ -81,6 +81,7 @@ function readPage() {
   });
   Object.assign(trout, { nodes, rowNodes, forms });
   page.title = squeeze(document.title);
+  page.logged = trout.logged?.();
   page.styled = Boolean(document.body) && !/^"?Times/.test(getComputedStyle(document.body.querySelector("h1, h2, p, a") ?? document.body).fontFamily);
   return { page, dismissed: dismiss(banners, intruders) };
 }
