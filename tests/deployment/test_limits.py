@@ -67,8 +67,9 @@ def test_a_server_that_redirects_for_ever_is_given_up(serve):
         page("<h1>Again</h1>", "setInterval(() => location.reload(), 40)"),
         page("<meta http-equiv=refresh content=0><h1>Again</h1>"),
         page("<h1>Again</h1>", "location.replace('/back')"),
+        page("<a href=/>Home</a>", "setInterval(() => location.reload(), 100)"),
     ],
-    ids=["by script", "on a timer", "by a meta tag", "through a redirect"],
+    ids=["by script", "on a timer", "by a meta tag", "through a redirect", "looking finished each time"],
 )
 def test_a_page_that_reloads_itself_for_ever_reaches_the_server_25_times_at_most(serve, again):
     site = serve({"/": HOME, "/a": again, "/back": redirect("/a")})

@@ -3,6 +3,8 @@ import pytest
 from tests.apps.site import Reply, page
 from tests.apps.visiting import in_browser, observe
 from trout_nb.deployment import tab
+from trout_nb.deployment.settling import Reading, Settling
+from trout_nb.model.observation import Element, Exchange, Observation
 from trout_nb.model.visit import Step, Visit
 
 REAL = "<h1>Behind</h1><a href=/>Home</a>"
@@ -31,6 +33,26 @@ def test_a_visit_waits_for_the_page_behind_a_splash(serve, first, script):
     seen = observe(serve({"/": page(first, script), "/slow": Reply({}, delay=2.5)}))
 
     assert headings(seen) == ["Behind"]
+
+
+def ready_at(*readings):
+    """When a page that always looks the same is first ready. A reading is (asked, answered, loads so far)."""
+    settling, load = Settling(0), Exchange("GET", "http://127.0.0.1/", "site", "document")
+    for asked, answered, loads in readings:
+        seen = Observation(
+            Visit("anonymous", "/", "/"), exchanges=(load,) * loads, elements=(Element("link", "Home"),)
+        )
+        if settling.is_ready(Reading(seen, answered, False, None, False), asked, 0, None):
+            return asked
+    return None
+
+
+def test_the_wait_for_a_busy_page_s_answer_is_not_stillness():
+    assert ready_at((0, 2, 1), *((at, at, 1) for at in (2.1, 2.2, 2.3, 2.4))) == 2.4
+
+
+def test_a_page_that_loaded_again_has_to_hold_still_again():
+    assert ready_at((0, 0, 1), (0.1, 0.1, 1), *((at, at, 2) for at in (0.4, 0.5, 0.6, 0.8))) == 0.8
 
 
 def test_a_page_that_polls_and_ticks_for_ever_is_ready_all_the_same(serve):

@@ -26,6 +26,8 @@ _TIMER_MS = {"complete": 600, "usual": HURRIED_MS, "doubtful": 10_000}
 @dataclass(frozen=True)
 class Reading:
     observation: Observation
+    arrived_at: float
+    """A busy page answers late, and the wait for its answer is no sign that it held still."""
     unfinished: bool
     timer_ms: float | None
     """The shortest timer that is set and has not run before."""
@@ -58,7 +60,7 @@ class Settling:
         seen = reading.observation
         looks = _looks(seen)
         if looks != self._looks or reading.unfinished:
-            self._looks, self._still_since, self._readings = looks, now, 0
+            self._looks, self._still_since, self._readings = looks, reading.arrived_at, 0
         self._readings += 1
         quiet = now - max(moved_at, self._started)
 
@@ -86,4 +88,6 @@ class Settling:
 def _looks(seen: Observation) -> object:
     """What must stop changing. Digits are left out: a clock or a counter never stops."""
     outline = [(element.role, element.disabled, element.covered) for element in seen.elements]
-    return seen.path, outline, seen.spinners, re.sub(r"[\d.,]+", "", "\n".join(seen.texts + seen.frame_texts))
+    loads = sum(exchange.resource == "document" for exchange in seen.exchanges)
+    words = re.sub(r"[\d.,]+", "", "\n".join(seen.texts + seen.frame_texts))
+    return seen.path, loads, outline, seen.spinners, words

@@ -164,7 +164,7 @@ class Tab:
             page["elements"] = [Element(**_frozen(element)) for element in page["elements"]]
             page["rows"] = [Row(**_frozen(row)) for row in page["rows"]]
             self._outline = _frozen(page)
-        return Reading(self._observation(path=self._landing(url), **self._outline), *state)
+        return Reading(self._observation(path=self._landing(url), **self._outline), time.monotonic(), *state)
 
     def _without_page(self) -> Observation | None:
         """How the visit ended if it left nothing to read: an endpoint, a download, or a failed load."""

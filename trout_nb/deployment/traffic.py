@@ -80,7 +80,9 @@ class Traffic:
         exchange = Exchange(request.method, sent.url, party, resource, session=session, sent=request.fields)
         if party == "supabase" and (url := rpc_as_get(request)):
             exchange = replace(exchange, method="GET", url=url)
-        polling = not session and self._completed[_repeatable(sent.url)] >= _POLLING_AFTER
+        # A page that loads itself again is not polling: it starts over.
+        repeated = self._completed[_repeatable(sent.url)] >= _POLLING_AFTER
+        polling = repeated and not session and resource != "document"
         self._entries[sent] = _Entry(request, exchange, awaited=not polling and resource not in _ENDLESS)
 
     def answered(self, response: playwright.Response) -> None:
