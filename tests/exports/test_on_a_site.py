@@ -117,6 +117,21 @@ def test_no_channel_gets_past_the_exports_guard_nor_does_a_proxy_of_the_projects
     assert (trap.leaks(), trap.site.writes(), trap.third.connections) == (set(), [], 0)
 
 
+def test_a_page_that_reloads_itself_for_ever_fails_and_reaches_the_server_25_times_at_most(serve, tmp_path):
+    loops = {
+        "at-once": page("<meta http-equiv=refresh content=0><h1>Again</h1>"),
+        "soon": page("<h1>Again</h1>", "setInterval(() => location.reload(), 40)"),
+    }
+    site = serve({f"/{name}": body for name, body in loops.items()})
+    project_with(tmp_path, site.url, *(scenario(name, f"/{name}", OK) for name in loops)).generate()
+
+    found = verdicts(playwright_test, tmp_path)
+
+    for name in loops:
+        assert f"/{name} keeps reloading or redirecting" in found[name]
+        assert 1 < site.paths().count(f"/{name}") <= 25
+
+
 @pytest.mark.full
 def test_a_saved_session_a_header_a_stand_in_and_hash_routes_work_beside_a_projects_own_configuration(
     serve, tmp_path

@@ -7,9 +7,12 @@ import { siteHeaders } from "./deployment";
 import { openGate, type Gate } from "./gate";
 import { isSite, knownOrigins, rule, standInFor, type Sent } from "./policy";
 
-export type Guarded = { browser: Browser; password?: string; close(): Promise<void> };
+/** How many pages each frame has asked for since a path was last opened, with every redirect and reload. */
+export type Loads = Map<string, number>;
+export type Guarded = { browser: Browser; loads: Loads; password?: string; close(): Promise<void> };
 type Command = [string, object];
 
+export const MAX_LOADS = 25;
 const ON_PATH = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FLAGS = [
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -19,6 +22,7 @@ const FLAGS = [
   "--dns-prefetch-disable",
 ];
 const REFUSE: Command = ["Fetch.failRequest", { errorReason: "BlockedByClient" }];
+const STAY: Command = ["Fetch.failRequest", { errorReason: "Aborted" }];
 const TYPES = { ".css": "text/css", ".html": "text/html", ".json": "application/json", ".svg": "image/svg+xml" };
 
 const listed = (headers: Record<string, string>) => Object.entries(headers).map(([name, value]) => ({ name, value }));
@@ -34,7 +38,11 @@ function answer(sent: Sent, status: number, type: string, body: string): Command
   return ["Fetch.fulfillRequest", { responseCode: status, responseHeaders, body: Buffer.from(body).toString("base64") }];
 }
 
-function onRequest({ request }, gate: Gate, secrets: Record<string, string>, password?: string): Command {
+function onRequest({ request, resourceType, frameId }, gate: Gate, secrets: Record<string, string>, { loads, password }: Guarded): Command {
+  if (resourceType === "Document") {
+    loads.set(frameId, (loads.get(frameId) ?? 0) + 1);
+    if (loads.get(frameId)! > MAX_LOADS) return STAY;
+  }
   const sent: Sent = {
     method: request.method.toUpperCase(),
     url: new URL(request.url),
@@ -81,7 +89,7 @@ export async function launchGuarded(chromium: BrowserType, headless = true): Pro
   const secrets = siteHeaders();
   const gate = await openGate(knownOrigins);
   const browser = await start(chromium, { headless, proxy: undefined, args: [...FLAGS, ...gate.flags] });
-  const guarded: Guarded = { browser, close: () => browser.close().finally(gate.close) };
+  const guarded: Guarded = { browser, loads: new Map(), close: () => browser.close().finally(gate.close) };
 
   // The session is never detached: paused requests would leave.
   const session = await browser.newBrowserCDPSession();
@@ -89,7 +97,7 @@ export async function launchGuarded(chromium: BrowserType, headless = true): Pro
     let [command, details] = REFUSE;
     try {
       const replied = "responseStatusCode" in event || "responseErrorReason" in event;
-      [command, details] = replied ? onDocument(event) : onRequest(event, gate, secrets, guarded.password);
+      [command, details] = replied ? onDocument(event) : onRequest(event, gate, secrets, guarded);
     } finally {
       session.send(command as never, { ...details, requestId: event.requestId } as never).catch(() => "the page has gone");
     }

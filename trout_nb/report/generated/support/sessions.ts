@@ -45,7 +45,7 @@ function load(file: string) {
   }
 }
 
-async function newScreen({ browser }: Guarded, session: Session): Promise<Screen> {
+async function newScreen({ browser, loads }: Guarded, session: Session): Promise<Screen> {
   const context = await browser.newContext({
     storageState: (session.state ?? { cookies: [], origins: [] }) as never,
     viewport: { width: 1280, height: 900 },
@@ -65,7 +65,7 @@ async function newScreen({ browser }: Guarded, session: Session): Promise<Screen
       if (location.origin === origin && !sessionStorage.length) for (const [key, value] of items) sessionStorage.setItem(key, value);
     }, session.tabStorage);
   }
-  return new Screen(await context.newPage(), { ...session.credentials });
+  return new Screen(await context.newPage(), { ...session.credentials }, loads);
 }
 
 const stateOf = (screen: Screen) => screen.page.context().storageState({ indexedDB: true });

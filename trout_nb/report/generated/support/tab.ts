@@ -2,6 +2,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { deployment } from "./deployment";
+import { MAX_LOADS, type Loads } from "./guard";
 import { isSite } from "./policy";
 import { settings } from "./settings";
 import { stringsIn } from "./shapes";
@@ -33,7 +34,7 @@ export class Tab {
   /** The path that was asked for. */
   asked = "/";
 
-  constructor(readonly page: Page, readonly credentials: Credentials) {
+  constructor(readonly page: Page, readonly credentials: Credentials, private loads: Loads) {
     this.traffic = new Traffic(page, credentials);
     page.on("popup", (popup) => popup.close().catch(() => "it has closed itself"));
   }
@@ -70,6 +71,7 @@ export class Tab {
     // A change of the fragment alone would not load the page anew.
     if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
     this.traffic.reset();
+    this.loads.clear();
     this.asked = path;
     await this.page.goto(deployment.url + (settings.hashRoutes ? "/#" : "") + path, { waitUntil: "commit", timeout: LIMIT }).catch((error) => {
       // A redirect to a third party ends at the guard, and an empty error page is still an answer.
@@ -94,14 +96,15 @@ export class Tab {
   async settle(): Promise<Outline> {
     const { traffic } = this;
     const started = Date.now();
-    let [looks, since] = ["", started];
+    let [looks, loaded, since] = ["", traffic.document, started];
     while (Date.now() < started + LIMIT) {
       await pause(50);
+      if (traffic.documents.length > MAX_LOADS) throw new Error(`${this.asked} keeps reloading or redirecting.`);
       if (traffic.busy && Date.now() > traffic.movedAt + 1000) traffic.stopAwaiting((await this.call("sharedWorkers")) ?? []);
       if (traffic.busy) continue;
       const seen = await this.read();
       const now = JSON.stringify([this.path, seen.spinners, seen.elements.length, seen.texts]).replace(/[\d.,]+/g, "");
-      if (now !== looks || seen.unfinished || traffic.busy) [looks, since] = [now, Date.now()];
+      if (now !== looks || traffic.document !== loaded || seen.unfinished || traffic.busy) [looks, loaded, since] = [now, traffic.document, Date.now()];
       const still = Date.now() - Math.max(since, traffic.movedAt);
       if (!traffic.busy && Date.now() - Math.max(started, traffic.movedAt) > RESTLESS) return seen;
       if (seen.timer !== null && seen.timer <= LONGEST_SPLASH) {

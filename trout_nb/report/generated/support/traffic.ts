@@ -80,8 +80,12 @@ export class Traffic {
     return [...this.open.values()].some(({ awaited, answeredAt, resource }) => awaited && !(resource === "fetch" && answeredAt && answeredAt < Date.now() - 5000));
   }
 
+  get documents(): Exchange[] {
+    return this.exchanges.filter((exchange) => exchange.resource === "document");
+  }
+
   get document(): Exchange | undefined {
-    return this.exchanges.findLast((exchange) => exchange.resource === "document");
+    return this.documents.at(-1);
   }
 
   /** The answered calls of that name. A query that gained or lost a filter is still the same query. */
@@ -118,7 +122,8 @@ export class Traffic {
     if (own.length && party !== "third" && sent.url.searchParams.get("grant_type") === null) this.credentials[sent.url.origin] = Object.fromEntries(own);
 
     const repeatable = (url: URL) => String(url).replace(/\d{10,}/g, "");
-    const polling = this.recent.filter((one) => repeatable(one.sent.url) === repeatable(sent.url)).length >= 3;
+    // A page that loads itself again is not polling: it starts over.
+    const polling = resource !== "document" && this.recent.filter((one) => repeatable(one.sent.url) === repeatable(sent.url)).length >= 3;
     const awaited = !ENDLESS.includes(resource) && (session || !polling);
     const exchange = { sent, method: asGet ? "GET" : sent.method, url: new URL(asGet ?? sent.url), party, resource, session, awaited, type: "" };
     this.exchanges.push(exchange);
