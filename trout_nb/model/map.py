@@ -20,11 +20,24 @@ class Item(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", validate_by_name=True, serialize_by_alias=True)
 
 
+class Effect(Item):
+    """Something other than reading that the server does to answer a GET, such as "deletes from orders".
+
+    It is `certain` when the scan saw a write, and not when the scan could not see into a call.
+    """
+
+    what: str
+    certain: bool
+    file: str | None = None
+    line: int | None = None
+
+
 class Screen(Item):
     """A route that the app mounts: parameters are `:id` or `:id?`, and a catch-all is `*`.
 
     `file` and `line` are where the screen's own component is defined, or where the route is
     declared when the component does not resolve. `guard` names the wrapper that protects it.
+    `effects` is None when no server code renders it, and empty when that code only reads.
     """
 
     route: str
@@ -35,10 +48,14 @@ class Screen(Item):
     redirect: str | None = None
     guard: str | None = None
     asks_password: bool = False
+    effects: tuple[Effect, ...] | None = None
 
 
 class Endpoint(Item):
-    """A path that the app serves or fetches. `base` says which host the path belongs to."""
+    """A path that the app serves or fetches. `base` says which host the path belongs to.
+
+    `effects` are those of a GET: None when the source has no server code for it, and empty when that code only reads.
+    """
 
     path: str
     methods: tuple[str, ...] = ("GET",)
@@ -46,6 +63,7 @@ class Endpoint(Item):
     base: Base = "site"
     file: str | None = None
     line: int | None = None
+    effects: tuple[Effect, ...] | None = None
 
 
 class Filter(Item):
@@ -161,6 +179,10 @@ class ThirdParty(Item):
     line: int | None = None
 
 
+URGENT_CODES = ("table_without_rls", "service_key_in_browser", "shared_data")
+"""The codes of the warnings that mean that users' data may be open to anyone."""
+
+
 class Notice(Item):
     """A warning, or something that could not be resolved. `fix` says what to do about it."""
 
@@ -185,6 +207,8 @@ class Map(Item):
 
     `route_prefix` comes before every route in a URL: a base path such as `/app`, or `/#` for a hash router.
     `phrases` is all the text that the source could put on a screen.
+    `names` are the identifiers, properties and keys of the app's own source, and the schema's columns.
+    `public_keys` pairs each Supabase URL with the anon or publishable key that the app uses there.
     """
 
     frameworks: tuple[str, ...] = ()
@@ -209,3 +233,5 @@ class Map(Item):
     skipped: tuple[Skipped, ...] = ()
     files_read: int = 0
     phrases: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
+    names: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
+    public_keys: tuple[tuple[str, str], ...] = Field(default=(), exclude=True, repr=False)

@@ -92,7 +92,8 @@ class Cause(Record):
 class BlockedRequest(Record):
     method: str
     url: str
-    reason: Literal["write", "sign_out", "third_party", "socket"]
+    reason: Literal["write", "sign_out", "third_party", "socket", "unproven"]
+    """`unproven` is a GET that was stopped because nothing shows that it only reads."""
     count: int = 1
 
 
