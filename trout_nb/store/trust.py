@@ -6,6 +6,7 @@ from pathlib import Path
 
 from trout_nb.model.settings import Entrypoint
 from trout_nb.store import home
+from trout_nb.store.moves import TRUST
 from trout_nb.store.writing import write
 
 _VERSION = 1
@@ -30,4 +31,4 @@ def _terms(entrypoint: Entrypoint) -> dict[str, object]:
 
 
 def _file(root: Path) -> Path:
-    return home.of_project(root) / "trust.json"
+    return home.of_project(root) / TRUST
