@@ -15,6 +15,7 @@ import yaml
 from tests.apps.exported import project_with, scenario
 from tests.apps.site import page
 from tests.integrity.running.fixtures import sample
+from trout_nb.cli.action.step import main
 from trout_nb.report.annotations import Annotation
 from trout_nb.store.folder import Folder
 
@@ -202,6 +203,39 @@ def test_a_bad_input_is_named_with_its_fix_and_is_never_run(sample, act, mode, i
     assert (step.code, step.outputs["outcome"]) == (2, "error")
     assert command.startswith("::error ") and said in command
     assert not (sample.root / "ran").exists()
+
+
+@pytest.mark.parametrize("place", ["modes.answer", "step.as_text", "step.annotations.of_sarif"])
+@pytest.mark.parametrize("error", [KeyError("x"), RecursionError(), OSError("full"), KeyboardInterrupt()])
+def test_a_failure_of_its_own_is_inconclusive_and_has_outputs(
+    sample, monkeypatch, tmp_path_factory, place, error
+):
+    def fail(*arguments):
+        raise error
+
+    runner = tmp_path_factory.mktemp("runner")
+    monkeypatch.chdir(sample.commit().root)
+    monkeypatch.setenv("INPUT_MODE", "audit")
+    monkeypatch.setenv("RUNNER_TEMP", str(runner))
+    monkeypatch.setenv("GITHUB_OUTPUT", str(runner / "outputs"))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(runner / "summary"))
+    monkeypatch.setattr(f"trout_nb.cli.action.{place}", fail)
+
+    assert main() == 3
+    assert (runner / "outputs").read_text().startswith(f"outcome=error\nreports={runner}")
+    assert "error" in (runner / "summary").read_text().lower()
+
+
+def test_a_summary_that_cannot_be_written_is_no_regression(sample, monkeypatch, tmp_path_factory):
+    runner = tmp_path_factory.mktemp("runner")
+    monkeypatch.chdir(sample.commit().root)
+    monkeypatch.setenv("INPUT_MODE", "audit")
+    monkeypatch.setenv("RUNNER_TEMP", str(runner))
+    monkeypatch.setenv("GITHUB_OUTPUT", str(runner / "outputs"))
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(runner))
+
+    assert main() == 2
+    assert "outcome=error" in (runner / "outputs").read_text()
 
 
 def test_an_annotation_is_one_line_whatever_it_quotes():

@@ -16,6 +16,7 @@ import click
 from trout_nb.api import pull_requests
 from trout_nb.api.project import Project
 from trout_nb.cli.action import modes
+from trout_nb.cli.errors import as_error
 from trout_nb.cli.output import Answer, Exit, report_error
 from trout_nb.model.errors import TroutError
 from trout_nb.model.findings import Severity
@@ -28,17 +29,20 @@ from trout_nb.store.writing import write
 
 def main() -> Exit:
     """Gives the exit code that the command itself would."""
-    reports = Path(tempfile.mkdtemp(prefix="trout-reports-", dir=os.environ.get("RUNNER_TEMP")))
+    reports = None
     try:
+        reports = Path(tempfile.mkdtemp(prefix="trout-reports-", dir=os.environ.get("RUNNER_TEMP")))
         with _commands_stopped(), tempfile.TemporaryDirectory(prefix="trout-") as scratch:
             mode = modes.chosen("mode", modes.MODES)
             project = Project(modes.given("working-directory") or ".")
             with contextlib.chdir(project.path):
                 answer = modes.answer(mode, project, reports, Path(scratch))
             click.echo(as_text(answer.panel))
-    except TroutError as error:
-        return _report_trouble(error, reports)
-    _report(answer, reports, pull_requests.place_in_repository(project))
+        _report(answer, reports, pull_requests.place_in_repository(project))
+    except KeyboardInterrupt:
+        return _report_trouble(as_error(click.Abort()), reports)
+    except Exception as error:
+        return _report_trouble(as_error(error), reports)
     return answer.code
 
 
@@ -69,12 +73,15 @@ def _report(answer: Answer, reports: Path, folder: str) -> None:
     _set_outputs({"outcome": answer.data["status"], **files, **_counts(answer.data)})
 
 
-def _report_trouble(error: TroutError, reports: Path) -> Exit:
+def _report_trouble(error: TroutError, reports: Path | None) -> Exit:
     with _commands_stopped():
         code = report_error(error, as_json=False)
     click.echo(annotations.Annotation("error", f"trout: {error.code}", str(error)).as_command())
-    _append("GITHUB_STEP_SUMMARY", as_markdown(Panel("trout", error.message, Badge("error"), error.hint)))
-    _set_outputs({"outcome": "error", "reports": reports})
+    # The trouble may be that one of the runner's files cannot be written. The log has said so.
+    with contextlib.suppress(OSError):
+        _set_outputs({"outcome": "error", "reports": reports or ""})
+    with contextlib.suppress(OSError):
+        _append("GITHUB_STEP_SUMMARY", as_markdown(Panel("trout", error.message, Badge("error"), error.hint)))
     return code
 
 
@@ -96,5 +103,5 @@ def _set_outputs(values: dict[str, object]) -> None:
 
 
 def _append(variable: str, text: str) -> None:
-    with Path(os.environ.get(variable) or os.devnull).open("a", encoding="utf-8") as file:
+    with Path(os.environ.get(variable) or os.devnull).open("a", encoding="utf-8", errors="replace") as file:
         file.write(text)
