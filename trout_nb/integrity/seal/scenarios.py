@@ -1,13 +1,15 @@
 """Checks of the baseline, in `.trout/scenarios/`, that are removed, muted or loosened."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, repeat
 
 import yaml
 
 from trout_nb.integrity.rules import Hit
+from trout_nb.integrity.seal.looseness import is_looser, visits_less
 from trout_nb.integrity.seal.review import Review
 from trout_nb.model.findings import Unread
 from trout_nb.model.scenario import Check, Scenario
@@ -15,12 +17,25 @@ from trout_nb.model.scenario import Check, Scenario
 SCENARIO_FILE = re.compile(r"(^|/)\.trout/scenarios/[^/]+\.yaml$")
 
 
-@dataclass(frozen=True)
+# Checks can share an identity, as two links of one name do. The surest pairs are made first.
+_LIKENESSES: tuple[Callable[[Check, Check], bool], ...] = (
+    lambda old, new: old == new,
+    lambda old, new: bool(old.muted) == bool(new.muted) and not is_looser(old, new),
+    lambda old, new: old.expect == new.expect,
+    lambda old, new: True,
+)
+
+
+@dataclass(frozen=True, eq=False)
 class _Placed:
     path: str
     line: int
     scenario: Scenario
     check: Check
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.scenario.key, self.check.identity
 
     def hit(self, what: str, sign: str) -> Hit:
         message = f"A check of the scenario '{self.scenario.id}' {what}."
@@ -49,43 +64,30 @@ def weakened(review: Review) -> Iterator[Hit]:
     return (
         new.hit("accepts more than it did", "+")
         for old, new in _pairs(review)
-        if new and _is_looser(old.check, new.check)
-    )
-
-
-def _is_looser(old: Check, new: Check) -> bool:
-    return (
-        new.partial > old.partial
-        or new.usable < old.usable
-        or bool(old.rows and not new.rows)
-        or (old.status is not None and new.status is None)
-        or bool(old.fields.keys() - new.fields.keys())
-        or bool(set(new.known) - set(old.known))
+        if new and (is_looser(old.check, new.check) or visits_less(old.scenario, new.scenario))
     )
 
 
 def _pairs(review: Review) -> Iterator[tuple[_Placed, _Placed | None]]:
     """Each check that was in force, and what it is now, whatever its file is called."""
     edits = [edit for edit in review.edits if SCENARIO_FILE.search(edit.old_path or edit.path)]
-    later = [
-        it
-        for edit in edits
-        if SCENARIO_FILE.search(edit.path)
-        for it in _checks(review, edit.path, edit.after)
-    ]
+    later = defaultdict(list)
     for edit in edits:
-        for old in [] if edit.path in review.unread else _checks(review, edit.path, edit.before):
-            same = [
-                it
-                for it in later
-                if it.scenario.key == old.scenario.key and it.check.identity == old.check.identity
-            ]
-            if new := next(
-                (it for it in same if it.check.expect == old.check.expect), next(iter(same), None)
-            ):
-                later.remove(new)
-            if not old.check.muted:
-                yield old, new
+        for new in _checks(review, edit.path, edit.after) if SCENARIO_FILE.search(edit.path) else ():
+            later[new.key].append(new)
+    earlier = [
+        old
+        for edit in edits
+        if edit.path not in review.unread
+        for old in _checks(review, edit.path, edit.before)
+    ]
+    heirs: dict[_Placed, _Placed] = {}
+    for fits in _LIKENESSES:
+        for old in (it for it in earlier if it not in heirs):
+            if heir := next((it for it in later[old.key] if fits(old.check, it.check)), None):
+                later[old.key].remove(heir)
+                heirs[old] = heir
+    return ((old, heirs.get(old)) for old in earlier if not old.check.muted)
 
 
 def _checks(review: Review, path: str, text: str) -> list[_Placed]:

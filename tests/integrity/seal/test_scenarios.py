@@ -1,0 +1,90 @@
+from typing import get_args
+
+import pytest
+import yaml
+
+from tests.benchmarks.integrity import sealed
+from trout_nb.integrity.seal.looseness import is_looser
+from trout_nb.model.scenario import Check, CheckKind
+
+PATH = ".trout/scenarios/screen-home-anonymous.yaml"
+
+
+def written(*checks, **more):
+    head = {"version": 1, "id": "screen-home-anonymous", "kind": "screen", "target": "/", "role": "anonymous"}
+    return {PATH: yaml.safe_dump({**head, **more, "checks": [{"expect": "it", **it} for it in checks]})}
+
+
+def rules(before, after):
+    found = sealed(before, after)
+    assert not found.unread
+    return [finding.rule for finding in found.findings]
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "strict", "loose"),
+    [
+        ("sends", "known", ["name", "price"], ["name"]),
+        ("sends", "known", ["name"], []),
+        *((kind, "known", ["a"], ["a", "b"]) for kind in ("errors", "requests", "junk")),
+        ("reply", "fields", {"id": "number"}, {"id": "any"}),
+        ("reply", "fields", {"id": "any"}, {}),
+        *((kind, "rows", True, loose) for kind in ("reply", "finds", "format") for loose in (False, None)),
+        ("element", "usable", True, False),
+        ("element", "partial", False, True),
+        ("prose", "count", 120, 1),
+        ("steps", "count", 0, 20),
+    ],
+)
+def test_a_field_is_loosened_in_one_direction_only(kind, field, strict, loose):
+    before, after = (written({"kind": kind, field: value}) for value in (strict, loose))
+
+    assert (rules(before, after), rules(after, before)) == (["TS003"], [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "old", "new"),
+    [
+        ("element", "route", "/cart", ""),
+        ("element", "route", "/cart", "/*"),
+        ("lands", "route", "/cart", "/*"),
+        ("lands", "route", "/cart", ""),
+        ("row_link", "route", "/orders/:id", "/*"),
+        ("status", "status", 200, 500),
+        ("status", "status", 200, None),
+        ("reply", "select", "", "nothing"),
+        ("reply", "fields", {"id": "number"}, {"id": "string"}),
+        ("shown", "count", 100, 0),
+        ("changes", "name", "adds", "differs"),
+        ("steps", "name", "", "Paid"),
+        ("title", "name", "Shop", ""),
+        ("element", "frame", False, True),
+        ("private_reply", "query", "id", "other"),
+    ],
+)
+def test_a_check_that_asks_for_something_else_is_a_finding(kind, field, old, new):
+    before, after = (written({"kind": kind, field: value}) for value in (old, new))
+
+    assert rules(before, after) in (["TS001"], ["TS003"])
+
+
+@pytest.mark.parametrize("kind", get_args(CheckKind))
+def test_the_wording_of_a_check_is_free_and_an_unknown_field_is_not(kind):
+    class Later(Check):
+        limit: int = 0
+
+    check = Later(kind=kind, expect="it", limit=5)
+
+    assert not is_looser(check, check.model_copy(update={"expect": "that", "evidence": "seen"}))
+    assert all(is_looser(check, check.model_copy(update={"limit": limit})) for limit in (0, 4, 6))
+
+
+def test_checks_of_one_name_may_change_places():
+    links = [{"kind": "element", "role": "link", "name": "More", "route": route} for route in ("/a", "/b")]
+
+    assert rules(written(*links), written(*reversed(links))) == []
+    assert rules(written(*links), written(links[1])) == ["TS001"]
+
+
+def test_a_scenario_that_no_longer_visits_a_real_row_is_looser():
+    assert rules(written({"kind": "refused"}), written({"kind": "refused"}, placeholder=True)) == ["TS003"]
