@@ -9,9 +9,9 @@ from trout_nb.api.project import Project
 from trout_nb.api.suite import Suite
 from trout_nb.mcp.bounds import allowed_facts
 from trout_nb.mcp.replies import reply
+from trout_nb.model.map import URGENT_CODES
 from trout_nb.report.panel import some
 
-_URGENT = ("table_without_rls", "service_role_key", "shared_data")
 _DOCTOR = "This is neither a pass nor a failure. Tell the user, and run `trout doctor --json`."
 _AFTER_RUN = {
     "pass": "Nothing that the baseline checks has changed. Call run again after the next deployment.",
@@ -29,11 +29,11 @@ class BaselineTools:
     def look(self) -> CallToolResult:
         """Start here. Reads the source, visits the deployment read-only, and plans. With no URL it only reads."""
         data = self._project.look().to_dict()
-        data["warnings"].sort(key=lambda notice: not notice["code"].startswith(_URGENT))
+        data["warnings"].sort(key=lambda notice: notice["code"] not in URGENT_CODES)
         codes = list(dict.fromkeys(notice["code"] for notice in data["warnings"]))
         shut_out = "sign_in_failed" in codes
         step = _DOCTOR if shut_out else _after_planning(data["plan"], has_url=data["url"] is not None)
-        if urgent := [code for code in codes if code.startswith(_URGENT)]:
+        if urgent := [code for code in codes if code in URGENT_CODES]:
             step = f"Tell the user at once of the warnings {some(urgent)}. {step}"
         return reply(data, step, "inconclusive" if shut_out else "done")
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from trout_nb.model.map import Map, Notice
+from trout_nb.model.map import URGENT_CODES, Map, Notice
 from trout_nb.model.plan import Fact, Gap, LookRecord, PlanRecord, Sighting
 from trout_nb.report.panel import Badge, Code, Item, Panel, Section, Tone, count, some
 
-_LOUD = ("shared_data", "service_role_key", "table_without_rls", "sign_in_failed")
+_LOUD = (*URGENT_CODES, "sign_in_failed")
 
 
 def _notice(notice: Notice, loud: bool = False) -> Item:
