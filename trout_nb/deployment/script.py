@@ -7,8 +7,10 @@ from functools import cache
 from importlib.resources import files
 
 from trout_nb.model.visit import Visit
+from trout_nb.model.vocabulary import patterns
 
 _PARTS = (
+    "vocabulary",
     "conditions",
     "timers",
     "logging",
@@ -19,6 +21,7 @@ _PARTS = (
     "masking",
     "sabotage",
 )
+_CONCEPTS = ("loading", "cookies", "reject", "close", "accept")
 _HOUR = 3_600_000
 
 # Eight hours apart in the day, and on other weekdays and months: a greeting or a daily tip shows itself.
@@ -28,6 +31,11 @@ _CLOCK_SHIFTS = (0, (24 + 8) * _HOUR, -(32 * 24 + 8) * _HOUR)
 @cache
 def source(name: str) -> str:
     return (files("trout_nb.deployment") / "scripts" / f"{name}.js").read_text(encoding="utf-8")
+
+
+@cache
+def _vocabulary() -> str:
+    return json.dumps({concept: pattern for concept, pattern in patterns().items() if concept in _CONCEPTS})
 
 
 def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence[str]) -> str:
@@ -45,6 +53,7 @@ def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence
         [
             'if (window === top && location.protocol.startsWith("http")) ((visit, trout) => {',
             'Object.defineProperty(window, "__trout", { value: trout });',
+            f"const VOCABULARY = {_vocabulary()};",
             *map(source, _PARTS),
             f"}})({json.dumps(conditions)}, {{}});",
         ]

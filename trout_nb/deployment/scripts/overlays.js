@@ -1,10 +1,11 @@
 // Cookie banners and dialogs that open by themselves are not the screen. They are dismissed.
 
-const COOKIES = /cookie|consent|gdpr|rgpd|témoins|куки|クッキー/i;
+const CLOSE_MARK = /^[×✕x](?!\p{L})/iu;
+// From the most cautious.
 const DISMISSALS = [
-  /reject|decline|refus|necessary|essential|ablehnen|rechaz|recus|rifiut|拒绝/i,
-  /^(close|dismiss|skip|not now|no,? thanks|maybe later|later|fermer|passer|plus tard|ignorer|schließen|überspringen|cerrar|omitir|fechar|pular|chiudi|关闭|跳过|閉じる|[×✕x])(?!\p{L})/iu,
-  /^(ok|okay|got it|accept|agree|allow|i (agree|accept|understand)|get started|continue|let.s go|start|done|next|compris|j.accepte|tout accepter|d.accord|commencer|akzeptieren|alle akzeptieren|verstanden|acept|aceit|accett|entendi|同意|知道了|接受)/i,
+  (name) => says(name, "reject"),
+  (name) => says(name, "close") || CLOSE_MARK.test(name),
+  (name) => says(name, "accept"),
 ];
 
 const isFloating = (node) => /fixed|sticky/.test(getComputedStyle(node).position);
@@ -13,7 +14,7 @@ const buttonsIn = (node) => [...node.querySelectorAll("button, [role=button]")].
 function dismissalIn(overlay) {
   const named = buttonsIn(overlay).map((button) => [button, nameOf(button, "button").join(" ") || (handleOf(button) === "(x icon)" ? "x" : "")]);
   for (const dismissal of DISMISSALS) {
-    const found = named.find(([, name]) => dismissal.test(name));
+    const found = named.find(([, name]) => dismissal(name));
     if (found) return found[0];
   }
   return null;
@@ -21,7 +22,7 @@ function dismissalIn(overlay) {
 
 function isBanner(node) {
   if (!isFloating(node) || node.querySelector("nav, main") || node.textContent.length > 1500) return false;
-  return COOKIES.test(node.textContent) && dismissalIn(node) !== null;
+  return says(node.innerText, "cookies") && dismissalIn(node) !== null;
 }
 
 function isIntruder(node) {
