@@ -1,6 +1,6 @@
 """What a name, a short text or a path says, in every language of `languages/`.
 
-A language is one TOML file with a table for each concept:
+A language is one TOML file with a table for each concept that it covers:
 
 - `phrases`: any of them makes a text say the concept. `phrases.py` has their notation.
 - `unless`: any of them, anywhere in the text, cancels that.

@@ -67,7 +67,7 @@ _remembered = lru_cache(maxsize=8192)(tokenised)
 
 @cache
 def _pattern(concept: Concept) -> str:
-    tables = [language[concept] for language in languages().values()]
+    tables = [language[concept] for language in languages().values() if concept in language]
     return pattern_of(
         [phrase for table in tables for phrase in table["phrases"]],
         [phrase for table in tables for phrase in table.get("unless", ())],

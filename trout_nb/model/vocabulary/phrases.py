@@ -39,7 +39,7 @@ def _any_of(phrases: Sequence[str]) -> str:
     distinct = dict.fromkeys(phrases)
     anchored = "|".join(_phrase(phrase) for phrase in distinct if phrase.startswith("^"))
     # With their first space taken out, these are tried only where a word begins.
-    floating = "|".join(_phrase(phrase).removeprefix(" ?") for phrase in distinct if phrase[0] != "^")
+    floating = "|".join(_phrase(phrase).removeprefix(" ?") for phrase in distinct if phrase[:1] != "^")
     choices = [anchored and f"^(?:{anchored})", floating and f" (?:{floating})"]
     return f"(?:{'|'.join(filter(None, choices)) or '(?!)'}){_WORD_END}"
 
