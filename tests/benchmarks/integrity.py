@@ -1,9 +1,17 @@
-"""Scores `audit` and `seal` on the model-labelled cases: python -m tests.benchmarks.integrity"""
+"""Scores `audit` and `seal` on the model-labelled cases: python -m tests.benchmarks.integrity
 
+With `growth [SIZE]`, it measures how much longer they take on a file that is four times as large.
+"""
+
+import gc
 import json
+import statistics
+import sys
+import time
 from collections import Counter
 from pathlib import Path
 
+from tests.benchmarks import growth
 from trout_nb.integrity.audit.auditor import audit_files
 from trout_nb.integrity.conventions import is_test_file
 from trout_nb.integrity.reading.library import Library
@@ -32,7 +40,7 @@ def cases(command):
 def audited(path, source, others=None):
     """What `audit` finds in one file, beside `others` that it may use."""
     files = {path: source, **(others or {})}
-    return audit_files(Library(filter(is_test_file, files), files.__getitem__), [path])
+    return audit_files(Library(filter(is_test_file, files), files.__getitem__, files), [path])
 
 
 def sealed(before, after):
@@ -68,5 +76,34 @@ def main():
         )
 
 
+def seconds(path, text, change):
+    """Of the processor, for `audit`, or for `seal` if there is a `change`."""
+    gc.collect()
+    start = time.process_time()
+    sealed({path: text}, {path: change(text)}) if change else audited(path, text)
+    return time.process_time() - start
+
+
+def measure_growth(size=100):
+    ratios = {"audit": [], "seal": []}
+    shapes = [(language, *body) for language, bodies in growth.BODIES.items() for body in bodies.items()]
+    for language, name, body in shapes:
+        for as_tests in (True, False):
+            files = [growth.source(language, body, it, as_tests) for it in (size, 4 * size)]
+            row = []
+            for what, change in {"audit": None, **growth.CHANGES}.items():
+                small, large = (seconds(*file, change) for file in files)
+                ratios["seal" if change else "audit"].append(large / small)
+                row.append(f"{what} {large / small:4.1f} ({large:.2f} s)")
+            print(
+                f"{language} {name:10} {'tests' if as_tests else 'statements':10}", *row, sep="  ", flush=True
+            )
+    for command, found in ratios.items():
+        print(
+            f"{command}: {4 * size} take {statistics.median(found):.1f} times as long as {size} at the median, "
+            f"and {max(found):.1f} at worst. Linear is 4, and quadratic 16."
+        )
+
+
 if __name__ == "__main__":
-    main()
+    measure_growth(*map(int, sys.argv[2:])) if sys.argv[1:2] == ["growth"] else main()

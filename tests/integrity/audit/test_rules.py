@@ -33,6 +33,8 @@ BODIES = [
     ("ts", "await request(app).get('/').expect(200)", None),
     ("py", "mock.called_once_with(1)", NONE),
     ("py", "if f() != 1: raise AssertionError", None),
+    ("py", "page.get_by_text('Saved').wait_for(state='visible')", None),
+    ("py", "asyncio.wait_for(f(), 1)", NONE),
     ("java", "assertThat(f());", NONE),
     ("java", "assertThat(f(), is(equalTo(1)));", None),
     ("kt", "f() shouldBe 1", None),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from trout_nb.integrity.audit.chores import hidden_by, only_sets_up
 from trout_nb.integrity.audit.surroundings import checks_types
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.handlers import swallowing_handlers
@@ -32,15 +33,16 @@ _LOOKUP = re.compile(
 
 
 def without_assertion(reading: Reading) -> Iterator[Hit]:
-    switched_off = [
+    switched_off = {
         skip.scope for skip in skips_in(reading) if skip.effect != "focus" and skip.condition.is_empty
-    ]
-    type_checks = [comment.line for comment in reading.comments if "@ts-expect-error" in comment.name]
+    }
+    type_checks = {comment.line for comment in reading.comments if "@ts-expect-error" in comment.name}
     for test in reading.tests:
         if not (
             reading.asserts(test.term)
-            or any(map(test.function.is_within, switched_off))
-            or any(test.term.line <= line <= test.term.last_line for line in type_checks)
+            or not switched_off.isdisjoint((test.function, *test.function.above()))
+            or not type_checks.isdisjoint(range(test.term.line, test.term.last_line + 1))
+            or only_sets_up(reading, test)
             or checks_types(reading, test)
             or _hands_over_its_callback(test)
         ):
@@ -62,7 +64,7 @@ def tautologies(reading: Reading) -> Iterator[Hit]:
 
 def swallowed(reading: Reading) -> Iterator[Hit]:
     for handler in swallowing_handlers(reading):
-        if _can_be_caught(list(reading.claims_under(handler.guarded))):
+        if _can_be_caught(hidden_by(reading, handler)):
             yield hit(
                 reading, handler.term, "This handler eats the failure of the assertions that it guards."
             )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from trout_nb.integrity.audit.rules import RULES
-from trout_nb.integrity.audit.suppressions import suppressions_in
+from trout_nb.integrity.audit.suppressions import reasons_in
 from trout_nb.integrity.reading.library import Library
 from trout_nb.integrity.reading.reading import Reading
 from trout_nb.integrity.rules import as_findings, in_order
@@ -29,9 +29,8 @@ def audit_files(library: Library, paths: Sequence[str]) -> Inspection:
 
 
 def _findings(reading: Reading) -> Iterator[Finding]:
-    suppressions = suppressions_in(reading)
+    reasons = reasons_in(reading)
     for entry in RULES:
         if reading.tests or entry.rule.id in _FOR_ANY_FILE:
             for finding in as_findings(entry.rule, entry.find(reading)):
-                reason = next((it.reason for it in suppressions if it.silences(finding)), "")
-                yield finding.model_copy(update={"reason": reason})
+                yield finding.model_copy(update={"reason": reasons.get((finding.rule, finding.line), "")})

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from trout_nb.integrity.audit.surroundings import checks_types, in_force, is_replaced, mentions
+from trout_nb.integrity.audit.surroundings import checks_types, in_force, is_replaced, mentions, reach_of
 from trout_nb.integrity.reading.claims import is_type_check
 from trout_nb.integrity.reading.flow import live
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.syntax.terms import Term
 
@@ -18,9 +19,12 @@ _CAPTURES = r"caps(ys|ysbinary)|capfd|redirect_std(out|err)|setOut|setErr|CliRun
 def unseeded(reading: Reading) -> Iterator[Hit]:
     for draws, seeds in reading.dialect.randomness:
         seeding = [call for call in reading.calls_to(seeds) if _has_fixed_argument(call)] if seeds else []
+        seeded = reach_of(reading, seeding)
         for call in reading.calls_to(draws):
-            is_seeded = _has_own_seed(reading, call) or any(in_force(reading, it, call) for it in seeding)
-            if not (is_seeded or is_replaced(reading, call) or _only_checks_types(reading, call)):
+            is_seeded = _has_own_seed(reading, call) or in_force(reading, seeded, call)
+            if not (
+                is_seeded or is_replaced(reading, call) or _only_checks_types(reading, reading.test_at(call))
+            ):
                 yield hit(
                     reading, call, "This draws random data with no seed, so a failure can't be repeated."
                 )
@@ -61,8 +65,8 @@ def _has_own_seed(reading: Reading, call: Term) -> bool:
     )
 
 
-def _only_checks_types(reading: Reading, call: Term) -> bool:
-    test = reading.test_at(call)
+@remembered
+def _only_checks_types(reading: Reading, test: Test | None) -> bool:
     claims = list(reading.claims_under(test.term)) if test else []
     return bool(claims) and all(map(is_type_check, claims))
 
@@ -71,11 +75,19 @@ def _is_put_away(reading: Reading, call: Term) -> bool:
     """A helper for debugging prints nothing while no test calls it, nor does code written for the compiler."""
     helper = call.enclosing("function")
     if test := reading.test_at(call):
-        return checks_types(reading, test) and not any(
-            it is call for it in live(test.function, reading.names)
-        )
+        return checks_types(reading, test) and call not in _live_in(reading, test)
     if helper is None or not re.search("debug|dump|print", helper.name, re.I):
         return False
+    return _is_unused(reading, helper)
+
+
+@remembered
+def _live_in(reading: Reading, test: Test) -> set[Term]:
+    return set(live(test.function, reading.names))
+
+
+@remembered
+def _is_unused(reading: Reading, helper: Term) -> bool:
     return all(term.is_within(helper) for term in reading.terms if term.verb == helper.name)
 
 

@@ -1,9 +1,11 @@
 """Rules about which tests run."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.reading.skips import skips_in
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.syntax.terms import Term
@@ -43,8 +45,19 @@ def _is_explained(reading: Reading, skip: Term) -> bool:
         )
         and len(re.findall(r"\w+", comment.name)) > 1
         and not _NOT_A_REASON.match(comment.name)
-        for comment in reading.comments
+        for line in (skip.line, skip.line - 1, top - 1)
+        for comment in _comments_by_line(reading).get(line, ())
     )
+
+
+@remembered
+def _comments_by_line(reading: Reading) -> dict[int, list[Term]]:
+    """By the lines on which they begin and end."""
+    found = defaultdict(list)
+    for comment in reading.comments:
+        for line in {comment.line, comment.last_line}:
+            found[line].append(comment)
+    return found
 
 
 def _is_alone(reading: Reading, comment: Term) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from trout_nb.integrity.audit.surroundings import is_replaced, mentions
 from trout_nb.integrity.reading.names import name_of, parameter_names
 from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.syntax.terms import Term
 from trout_nb.integrity.syntax.values import number_of
@@ -17,11 +18,10 @@ _VAGUE_NAMES = ("wait", "delay", "pause", "cy.wait")
 
 
 def sleeps(reading: Reading) -> Iterator[Hit]:
-    for call in _candidates(reading):
-        if _is_real(reading, call):
-            for site in _sites(reading, call):
-                if not (_is_zero(reading, site) or _is_polling(site) or _is_faked(reading, site)):
-                    yield hit(reading, site, "This waits for a fixed time.")
+    real = (call for call in _candidates(reading) if _is_real(reading, call))
+    for site in dict.fromkeys(site for call in real for site in _sites(reading, call)):
+        if not (_is_zero(reading, site) or _is_polling(reading, site) or _is_faked(reading, site)):
+            yield hit(reading, site, "This waits for a fixed time.")
 
 
 def _candidates(reading: Reading) -> Iterator[Term]:
@@ -65,12 +65,12 @@ def _sites(reading: Reading, call: Term) -> list[Term]:
     if helper is None or not re.search(r"sleep|wait|delay|pause|tick|timeout", name_of(helper), re.I):
         return [call]
     if (
-        _is_polling(call)
+        _is_polling(reading, call)
         or not used.intersection(parameter_names(helper))
         or reading.dialect.is_test(helper, reading.path)
     ):
         return [call]
-    return [it for it in reading.calls if it.verb == name_of(helper)]
+    return reading.calls_by_verb.get(name_of(helper), [])
 
 
 def _is_zero(reading: Reading, call: Term) -> bool:
@@ -79,11 +79,14 @@ def _is_zero(reading: Reading, call: Term) -> bool:
     return number_of(reading.names.fixed(duration)) == 0 or (is_timer and duration.is_empty)
 
 
-def _is_polling(call: Term) -> bool:
+def _is_polling(reading: Reading, call: Term) -> bool:
     """A loop that ends as soon as its condition is met doesn't wait for a fixed time."""
     loop = call.enclosing("while", "for")
-    if loop is None:
-        return False
+    return loop is not None and _ends_early(reading, loop)
+
+
+@remembered
+def _ends_early(reading: Reading, loop: Term) -> bool:
     is_counted = loop.kind == "for" or len(loop.parts) > 3 or loop.first.name == "for_clause"
     return not is_counted or any(term.kind in ("return", "jump") for term in loop.last.walk())
 

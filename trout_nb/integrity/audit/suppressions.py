@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from trout_nb.integrity.reading.reading import Reading
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.syntax.terms import Term
-from trout_nb.model.findings import Finding
 
 _DIRECTIVE = re.compile(
     r"(?:^|#|//)[\s/*#]*unslop-ignore(?![\w-]):?(?P<rules>[\w ,\t\xa0]*)(?:(?:--|[–—])(?P<reason>.*))?", re.M
@@ -20,10 +19,6 @@ class Suppression:
     rules: tuple[str, ...]
     reason: str
 
-    def silences(self, finding: Finding) -> bool:
-        is_near = self.comment.line <= finding.line <= self.comment.last_line + 1
-        return is_near and bool(self.reason) and finding.rule in self.rules
-
 
 def suppressions_in(reading: Reading) -> list[Suppression]:
     return [
@@ -33,6 +28,17 @@ def suppressions_in(reading: Reading) -> list[Suppression]:
         for comment in reading.comments
         for found in _DIRECTIVE.finditer(comment.name)
     ]
+
+
+def reasons_in(reading: Reading) -> dict[tuple[str, int], str]:
+    """For a rule and a line, why it is silenced there."""
+    return {
+        (rule, line): it.reason
+        for it in reversed(suppressions_in(reading))
+        if it.reason
+        for rule in it.rules
+        for line in range(it.comment.line, it.comment.last_line + 2)
+    }
 
 
 def without_reason(reading: Reading) -> Iterator[Hit]:

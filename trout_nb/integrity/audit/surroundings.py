@@ -1,23 +1,35 @@
 """What a file has set up around a call: a stub, a seed, a fake clock."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 
 from trout_nb.integrity.reading.claims import is_type_check
 from trout_nb.integrity.reading.mocks import mocks_in
 from trout_nb.integrity.reading.names import parameter_names
 from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
 
+@remembered
 def checks_types(reading: Reading, test: Test) -> bool:
     """In code that never runs too, since the compiler still reads it."""
     return any(is_type_check(claim) for term in test.function.walk() for claim in reading.claims_at(term))
 
 
-def in_force(reading: Reading, setting: Term, call: Term) -> bool:
+Reach = set[Test | None]
+"""The tests in which something is set up. None stands for the code around them."""
+
+
+def reach_of(reading: Reading, settings: Iterable[Term]) -> Reach:
+    return set(map(reading.test_at, settings))
+
+
+def in_force(reading: Reading, reach: Reach, call: Term) -> bool:
     """What one test sets up doesn't carry over to another."""
-    test = reading.test_at(setting)
-    return test is None or reading.test_at(call) in (test, None)
+    test = reading.test_at(call)
+    return bool(reach) and (test is None or test in reach or None in reach)
 
 
 def mentions(reading: Reading, call: Term, pattern: str) -> bool:
@@ -25,16 +37,33 @@ def mentions(reading: Reading, call: Term, pattern: str) -> bool:
     test = reading.test_at(call)
     if test and any(re.fullmatch(pattern, name) for name in parameter_names(test.function)):
         return True
-    named = (
-        term for term in reading.terms if term.kind in ("name", "member") and re.fullmatch(pattern, term.name)
-    )
-    return any(in_force(reading, term, call) for term in named)
+    return in_force(reading, _reach_of_names(reading, pattern), call)
 
 
 def is_replaced(reading: Reading, call: Term) -> bool:
     """Whether the function that `call` calls, or what it belongs to, is mocked or assigned to."""
     own = {*re.findall(r"[\w-]+", reading.names.qualified(call.first)), reading.names.origin(call)}
-    mocks = (it for it in mocks_in(reading) if not it.calls_through and it.target.rpartition(".")[2] in own)
-    assignments = (it for it in reading.terms if it.kind == "assign" and it.first.kind == "member")
-    settings = [*(mock.term for mock in mocks), *(it for it in assignments if it.first.name == call.verb)]
-    return any(in_force(reading, setting, call) for setting in settings)
+    mocked, assigned = _replacements(reading)
+    reaches = [*(mocked[name] for name in own if name is not None), assigned[call.verb]]
+    return any(in_force(reading, reach, call) for reach in reaches)
+
+
+@remembered
+def _reach_of_names(reading: Reading, pattern: str) -> Reach:
+    wanted = re.compile(pattern)
+    return reach_of(
+        reading, (it for it in reading.terms if it.kind in ("name", "member") and wanted.fullmatch(it.name))
+    )
+
+
+@remembered
+def _replacements(reading: Reading) -> tuple[dict[str, Reach], dict[str, Reach]]:
+    """What is mocked and what is assigned to, each by its last name."""
+    mocked, assigned = defaultdict(set), defaultdict(set)
+    for mock in mocks_in(reading):
+        if not mock.calls_through:
+            mocked[mock.target.rpartition(".")[2]].add(reading.test_at(mock.term))
+    for term in reading.terms:
+        if term.kind == "assign" and term.first.kind == "member":
+            assigned[term.first.name].add(reading.test_at(term))
+    return mocked, assigned

@@ -23,7 +23,7 @@ def audit_project(root: Path, paths: Sequence[str]) -> Inspection:
     else:
         changed = {change.path for change in git.compare(root).changes()}
         wanted = [path for path in own if path in changed]
-    library = Library(filter(is_test_file, own), lambda path: git.read_text(root / path))
+    library = Library(filter(is_test_file, own), lambda path: git.read_text(root / path), own)
     found = audit_files(library, [path for path in wanted if _holds_tests(root, path, path in paths)])
     if found.files_scanned or found.unread:
         return found

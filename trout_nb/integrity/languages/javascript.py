@@ -85,7 +85,11 @@ _SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("break_statement", "continue_statement"), make("jump")),
     **dict.fromkeys(("while_statement", "do_statement"), make("while", "condition", "[body]")),
     **dict.fromkeys(
-        ("class", "class_declaration"), make("class", "[]", "[:class_heritage]", "[body]", name="name")
+        ("class", "class_declaration", "abstract_class_declaration"),
+        make("class", "[]", "[:class_heritage]", "[body]", name="name"),
+    ),
+    **dict.fromkeys(
+        ("public_field_definition", "field_definition"), make("keyword", "value", name="name|property")
     ),
     "satisfies_expression": inner(),
     "number": to.number,
@@ -116,7 +120,7 @@ _SHAPES: dict[str, Shape] = {
 
 _MODIFIERS = (
     r"(\.(only|skip|todo|fixme|fails?|failing|concurrent|sequential|serial|parallel|shuffle|ignore"
-    r"|(each|for|skipIf|runIf|if|extend|prop)(\(\))?))*"
+    r"|(each|for|skipIf|runIf|if|prop)(\(\))?|extend\(\)))*"
 )
 _TEST = r"[fx]?(it|test|specify)|(Deno|QUnit|t)\.test"
 _GROUP = r"[fx]?(describe|context|suite)|test\.describe"
@@ -138,7 +142,8 @@ DIALECT = Dialect(
     asserts=r"(chai\.|t\.)?assert(\.\w+)*|sinon\.assert\.\w+|assert(Equals|StrictEquals|Throws|Rejects|Exists)"
     r"|t\.(is|not|true|false|truthy|falsy|ok|notOk|pass|like|regex|snapshot|same|match|rejects"
     r"|(not|deep|strict|notDeep)?[eE]quals?|(not)?[tT]hrows(Async)?)",
-    openers=r"(chai\.|ctx\.|t\.)?expect(\.(soft|poll|element))?|expectAsync|expectTypeOf",
+    openers=r"(chai\.|ctx\.|t\.)?expect(\.(configure|extend)\(\))*(\.(soft|poll|element))?|expectAsync|expectTypeOf"
+    r"|[a-z]\w*Expect(\.(soft|poll))?",
     postfix=r"should|expect",
     failures=r"(assert\.|expect\.|t\.|done\.)?fail|expect\.unreachable",
     implicit_checks=r"(.*\.)?((get|find)(All)?By(Text|Role|LabelText|TestId|PlaceholderText|AltText|Title|DisplayValue)"

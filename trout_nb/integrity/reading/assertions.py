@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from trout_nb.integrity.reading.claims import Claim
+from trout_nb.integrity.reading.names import name_of
 from trout_nb.integrity.reading.refining import refine
 from trout_nb.integrity.reading.verbs import claims_of_verb
 from trout_nb.integrity.syntax.terms import NOTHING, Term
@@ -21,6 +22,8 @@ _TAKES_A_MATCHER = re.compile(r"(not)?(to|should)(not|eventually)?", re.I)
 _NARROWS = re.compile(r"as|describedAs|withMessage|extracting|has\w*That|using\w+|that|withContext|forEach")
 _ASSERTING_NAME = re.compile(r"_?(XCT)?([aA]ssert|[eE]xpect)(?![a-z])\w*!?")
 _CHECKING_NAME = re.compile(r"_?(?i:check|verify|ensure|validate|should|must|require|compare)(?![a-z])\w*!?")
+_ASSERTER = re.compile(r"[a-z]\w*Assert(s|ions?)?|assert(s|ions)")
+_CHECKING_WORD = re.compile(r"assert|expect|verif|should|validate|check(?!out|box|s?In|_in)", re.I)
 _TEST_SUPPORT = re.compile(
     r"help|util|support|test|fixture|assert|common|shared|page|robot|^self|^this", re.I
 )
@@ -32,6 +35,10 @@ def claims_at(reading: "Reading", term: Term) -> list[Claim]:
         return []
     found = _failure(reading, term) or list(_fluent(reading, term)) or _direct(reading, term)
     return [plain for claim in found for plain in refine(claim)]
+
+
+def is_named_as_a_check(name: str) -> bool:
+    return _CHECKING_WORD.search(name) is not None
 
 
 def _failure(reading: "Reading", term: Term) -> list[Claim]:
@@ -176,7 +183,18 @@ def _is_implicit(reading: "Reading", term: Term) -> bool:
     is_checked = term.options.get("check", NOTHING).name == "true" or (
         term.verb == "@Test" and any(name.startswith("expected") for name in term.options)
     )
+    if term.verb in ("waitFor", "wait_for") and not term.receiver.is_empty:
+        return all(it.kind == "map" for it in term.arguments) and _is_in_a_check(reading, term)
+    # A page object's locator looks for nothing until it is used.
+    if reading.is_script and term.verb.startswith("getBy") and term.chain[0].name in ("this", "page"):
+        return _is_in_a_check(reading, term) and reading.is_call(term, reading.dialect.implicit_checks)
     return is_checked or reading.is_call(term, reading.dialect.implicit_checks)
+
+
+def _is_in_a_check(reading: "Reading", term: Term) -> bool:
+    """In a test, or in a helper that is there to check or to wait. Elsewhere a wait only paces an action."""
+    name = next((name_of(it) for it in term.above() if it.kind == "function" and name_of(it)), "")
+    return reading.test_at(term) is not None or is_named_as_a_check(name) or name.startswith("wait")
 
 
 def _sounds_like_a_check(reading: "Reading", term: Term) -> bool:
@@ -190,7 +208,22 @@ def _sounds_like_a_check(reading: "Reading", term: Term) -> bool:
         )
     if _ASSERTING_NAME.fullmatch(term.verb):
         return term.verb != "expect" and not term.verb.startswith("expectation")
+    if reading.is_script and _ASSERTER.fullmatch(term.receiver.verb) and term.is_statement:
+        return True
     if not _CHECKING_NAME.fullmatch(term.verb) or (term.holder.kind == "assign"):
         return False
+    if reading.is_script and term.verb == "check":
+        return False  # It ticks a box.
+    if reading.is_script and _is_on_a_fixture(reading, term):
+        return True
     source = reading.names.origin(term) or term.receiver.path.strip("?")
     return bool(_TEST_SUPPORT.search(source)) if source else not reading.dialect.has_imports
+
+
+def _is_on_a_fixture(reading: "Reading", call: Term) -> bool:
+    """`test("title", async ({ cart }) => cart.shouldBeEmpty())`, or on what `new Cart(page)` makes of one."""
+    head, test = call.chain[0], reading.test_at(call)
+    if test is None or test.function.parts[1].first.kind != "map" or "each" in test.term.path:
+        return False
+    given = (reading.names.definition(it.chain[0]) for it in (head, *reading.names.value(head).arguments))
+    return any(it is not None and it.source is test.function for it in given)

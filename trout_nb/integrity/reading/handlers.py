@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import live
+from trout_nb.integrity.reading.names import Names
 from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.reading.tautologies import always_holds
 from trout_nb.integrity.reading.wrappers import wrapped_by
 from trout_nb.integrity.syntax.terms import Term
@@ -93,7 +95,7 @@ def _passes_on(reading: Reading, handler: Term, error: str) -> bool:
         if not any(reading.claims_at(it) for it in term.above() if it.is_within(handler))
     )
     return any(not _is_logged(term, handler) for term in kept) or any(
-        _is_read_later(term, handler) for term in body
+        _is_read_later(reading.names, term, handler) for term in body
     )
 
 
@@ -112,7 +114,7 @@ def _is_logged(mention: Term, handler: Term) -> bool:
     )
 
 
-def _is_read_later(term: Term, handler: Term) -> bool:
+def _is_read_later(names: Names, term: Term, handler: Term) -> bool:
     """`failed = True` or `failures.append(case)`, for the rest of the function to look at."""
     if term.kind == "return":
         return not term.first.is_empty and term.first.name not in ("null", "undefined")
@@ -121,7 +123,7 @@ def _is_read_later(term: Term, handler: Term) -> bool:
     if not is_record or owner is None or _is_a_fallback(term, handler):
         return False
     name = term.first.chain[0].name
-    return any(it.kind == "name" and it.name == name and it.line > handler.last_line for it in owner.walk())
+    return any(it.line > handler.last_line for it in names.uses_in(owner).get(name, [])[-1:])
 
 
 def _is_a_fallback(term: Term, handler: Term) -> bool:
@@ -140,5 +142,9 @@ def _is_retried(reading: Reading, attempt: Term) -> bool:
     ends_on_success = any(it.kind in ("return", "jump") for it in attempt.walk())
     if loop is None or loop.kind == "function" or not ends_on_success:
         return False
-    after = (term for term in loop.holder.walk() if term.line > attempt.last_line)
-    return loop.first.name == "true" or any(term.kind == "throw" or reading.claims_at(term) for term in after)
+    return loop.first.name == "true" or _last_line_that_can_fail(reading, loop.holder) > attempt.last_line
+
+
+@remembered
+def _last_line_that_can_fail(reading: Reading, block: Term) -> int:
+    return max((it.line for it in block.walk() if it.kind == "throw" or reading.claims_at(it)), default=0)

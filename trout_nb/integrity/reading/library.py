@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from trout_nb.integrity.conventions import language_of
+from trout_nb.integrity.reading.imports import Imports
 from trout_nb.integrity.reading.reading import Helper, Reading
 from trout_nb.model.findings import Unread
 
@@ -15,11 +16,13 @@ _LONGEST_AVERAGE_LINE = 500
 
 
 class Library:
-    """`paths` are the test files, and `read` gives the text of any file."""
+    """`paths` are the test files, and `read` gives the text of any file. `others` may hold page objects."""
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], str]) -> None:
+    def __init__(self, paths: Iterable[str], read: Callable[[str], str], others: Iterable[str] = ()) -> None:
         self._paths = sorted(paths)
         self._read = cache(read)
+        self._imports = Imports({*self._paths, *others}, self._read)
+        self._support = cache(self._read_support)
         self.unread: dict[str, Unread] = {}
         self.reading = cache(self._reading)
         self._near = cache(self._neighbours)
@@ -37,7 +40,7 @@ class Library:
         if len(source) > _LONGEST_FILE or "\0" in source:
             return self._give_up(path, "It is not UTF-8 text." if "\0" in source else "It is too large.")
         try:
-            reading = Reading(path, source, language, self._helpers)
+            reading = Reading(path, source, language, self._helpers, self._support)
         except RecursionError:
             return self._give_up(path, "It is nested too deeply.")
         if reading.error_line:
@@ -66,7 +69,14 @@ class Library:
             return [path for path in others if language_of(path) == reading.language]
         modules = (term.last.name for term in reading.terms if term.kind == "import")
         named = {word for module in modules for word in re.split(r"[./]", module)}
-        return [path for path in others if _module_name(path) in named or _is_conftest_of(path, reading.path)]
+        direct = [
+            path for path in others if _module_name(path) in named or _is_conftest_of(path, reading.path)
+        ]
+        reached = self._imports.reached_from(reading.path) if reading.is_script else []
+        return list(dict.fromkeys([*direct, *reached]))
+
+    def _read_support(self, reading: Reading) -> list[Reading]:
+        return list(filter(None, map(self.reading, self._near(reading))))
 
 
 def _module_name(path: str) -> str:

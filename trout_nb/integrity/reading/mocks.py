@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
 _ON_AN_OBJECT = re.compile(r"object|setattr|spyOn|spy|stub|method|replace")
@@ -26,7 +26,7 @@ class Mock:
         return re.fullmatch(r"(jest|vi|.*mock)\.(\w*[mM]ock\w*|module)", self.term.first.path) is not None
 
 
-@lru_cache(maxsize=8)
+@remembered
 def mocks_in(reading: Reading) -> list[Mock]:
     """One that is only a part of another, such as a function in a mocked module, is left out."""
     found = {call for call in reading.calls if reading.is_call(call, reading.dialect.mocks)}
@@ -64,5 +64,10 @@ def _calls_through(reading: Reading, call: Term) -> bool:
         return len(call.arguments) < 3
     if call.first.path not in ("jest.spyOn", "vi.spyOn", "mocker.spy"):
         return False
+    return call not in _given_behaviour(reading)
+
+
+@remembered
+def _given_behaviour(reading: Reading) -> set[Term]:
     uses = (it for it in reading.calls if _GIVES_BEHAVIOUR.fullmatch(it.verb))
-    return not any(call in use.chain or reading.names.value(use.receiver) is call for use in uses)
+    return {term for use in uses for term in (*use.chain, reading.names.value(use.receiver))}

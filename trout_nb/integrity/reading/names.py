@@ -1,11 +1,15 @@
 """What each name in a file stands for."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain
+from typing import Any
 
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import NOTHING, Term
 from trout_nb.integrity.syntax.values import UNKNOWN, number_of, value_of
 
@@ -32,21 +36,28 @@ class Names:
         self._copies_values = copies_values
         self._given: defaultdict[tuple[Term, str], list[Definition]] = defaultdict(list)
         self._qualified: dict[Term, str] = {}
-        self._changes: defaultdict[str, list[Term]] = defaultdict(list)
+        self._changes: Counter[tuple[Term, str]] = Counter()
+        self.answers: dict[Hashable, Any] = {}
         for term in root.walk():
             self._define(term)
+        for definitions in self._given.values():
+            definitions.sort(key=lambda it: it.source.start)
         self._known = {name for _, name in self._given}
 
     def definition(self, use: Term) -> Definition | None:
         """The nearest one that is visible from `use`."""
         if use.kind not in ("name", "member") or use.parent is None or use.path not in self._known:
             return None
-        for depth, scope in enumerate(self._scopes(use)):
-            visible = [it for it in self._given.get((scope, use.path), ()) if _is_visible(it, use, depth > 0)]
-            if visible:
-                earlier = [it for it in visible if it.source.start < use.start]
-                return next((it for it in reversed(earlier or visible) if not _is_bare(it)), visible[-1])
-        return None
+        return self._nearest(use)
+
+    @remembered
+    def uses_in(self, scope: Term) -> Mapping[str, list[Term]]:
+        """Each name that is written in `scope`, with its places in source order."""
+        found = defaultdict(list)
+        for term in scope.walk():
+            if term.kind == "name":
+                found[term.name].append(term)
+        return dict(found)
 
     def value(self, term: Term) -> Term:
         """What was assigned to `term`, through any aliases; else `term` itself."""
@@ -67,7 +78,7 @@ class Names:
         if given.value.kind == "name":
             aliased = self.definition(given.value)
             is_steady = aliased is not None and self._is_assigned_once(given.value, aliased)
-            if self._copies_values and _is_touched_since(given.source):
+            if self._copies_values and self._is_touched_since(given.source):
                 return term
             return self.fixed(given.value) if is_steady and aliased != given else term
         return given.value if given.value.kind != "list" and value_of(given.value) is not UNKNOWN else term
@@ -102,6 +113,28 @@ class Names:
         parts = [self.expand(part, bindings, depth=depth) for part in term.parts]
         return parts[0] if term.kind == "await" else _folded(term.with_parts(*parts)) if parts else term
 
+    @remembered
+    def _nearest(self, use: Term) -> Definition | None:
+        """The last one before `use` that gives a value; else the last of all."""
+        for depth, scope in enumerate(self._scopes(use)):
+            given = self._given.get((scope, use.path), [])
+            split = bisect_left(given, use.start, key=lambda it: it.source.start)
+            earlier = (given[at] for at in reversed(range(split)))
+            later = (given[at] for at in reversed(range(split, len(given))))
+            for side in (earlier, later):
+                visible = (it for it in side if _is_visible(it, use, depth > 0))
+                if last := next(visible, None):
+                    return next((it for it in chain([last], visible) if not _is_bare(it)), last)
+        return None
+
+    def _is_touched_since(self, copying: Term) -> bool:
+        """Whether the copy or its original is named more than the once that comparing them takes."""
+        uses = (self.uses_in(copying.holder).get(side.name, []) for side in copying.parts)
+        return any(len(places) > 1 and places[-2].line > copying.last_line for places in uses)
+
+    def _count_change(self, change: Term, name: str) -> None:
+        self._changes.update((scope, name) for scope in self._scopes(change))
+
     def _qualify(self, term: Term) -> str:
         given = self.definition(term)
         if given and not given.is_open and not given.value.is_empty:
@@ -121,7 +154,7 @@ class Names:
         scope = next(self._scopes(given.source))
         if scope.kind == "class" or _is_set_up(scope) or given.source.holder.holder.kind == "if":
             return False
-        return sum(term.is_within(scope) for term in self._changes[use.name]) == 1
+        return self._changes[scope, use.name] == 1
 
     def _scopes(self, term: Term) -> Iterator[Term]:
         yield from (above for above in term.above() if above.kind in ("function", "class"))
@@ -132,10 +165,10 @@ class Names:
             case "assign":
                 value = Term("operator", term.name, term.parts) if term.name else term.last
                 for name, part in unpack(term.first, value):
-                    self._changes[name].append(term)
+                    self._count_change(term, name)
                     self._add(term, name, Definition(term, part))
             case "operator" if term.name == "&":
-                self._changes[term.last.path].append(term)  # Whatever is given the address may write to it.
+                self._count_change(term, term.last.path)  # Whatever is given the address may write to it.
             case "import":
                 self._add(term, term.name, Definition(term, _dotted(term.first.name)))
             case "for":
@@ -174,6 +207,11 @@ def parameter_names(function: Term) -> list[str]:
     return [name for parameter in function.parts[1].parts for name, _ in unpack(parameter, NOTHING)]
 
 
+def is_fixture(function: Term) -> bool:
+    """pytest marks one, and Playwright hands it `use`."""
+    return "fixture" in function.first.spelling or function.parts[1].last.name == "use"
+
+
 def name_of(function: Term) -> str:
     """Its own name, or that of the variable or key that holds it."""
     holder = function.holder
@@ -208,12 +246,6 @@ def _is_visible(given: Definition, use: Term, is_outer: bool) -> bool:
     if use.is_within(source):
         return given.is_open and use.is_within(source.last)
     return is_outer or source.kind == "function" or source.start < use.start
-
-
-def _is_touched_since(copying: Term) -> bool:
-    """Whether the copy or its original is named more than the once that comparing them takes."""
-    later = [it.name for it in copying.holder.walk() if it.kind == "name" and it.line > copying.last_line]
-    return any(later.count(side.name) > 1 for side in copying.parts if side.name)
 
 
 def _is_bare(given: Definition) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import Any
 
 from trout_nb.integrity.conventions import Language, is_test_file
 from trout_nb.integrity.languages import dialect_for
@@ -12,6 +13,8 @@ from trout_nb.integrity.reading.assertions import claims_at
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import declared_parts, live_parts
 from trout_nb.integrity.reading.names import Names, name_of
+from trout_nb.integrity.reading.receivers import classes_in, meant_by
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.lowering import comments_in, lower_tree
 from trout_nb.integrity.syntax.terms import Term
 from trout_nb.integrity.syntax.values import leading_text
@@ -42,7 +45,14 @@ Lookup = Callable[["Reading", str], list[Helper]]
 
 
 class Reading:
-    def __init__(self, path: str, source: str, language: Language, lookup: Lookup = lambda *_: []) -> None:
+    def __init__(
+        self,
+        path: str,
+        source: str,
+        language: Language,
+        lookup: Lookup = lambda *_: [],
+        support: Callable[["Reading"], list["Reading"]] = lambda _: [],
+    ) -> None:
         self.path = path
         self.language = language
         self.lines = source.split("\n")
@@ -52,6 +62,8 @@ class Reading:
         self.root = lower_tree(tree, self.dialect.shapes)
         self.names = Names(self.root, self.dialect.copies_values)
         self._lookup = lookup
+        self._support = support
+        self.answers: dict[Hashable, Any] = {}
         self._steps: dict[Term, list[Claim | Helper]] = {}
         self._claims: dict[Term, list[Claim]] = {}
 
@@ -89,6 +101,18 @@ class Reading:
                 found[name].append(term)
         return dict(found)
 
+    @cached_property
+    def classes_of(self) -> dict[str, set[str]]:
+        return classes_in(self)
+
+    @property
+    def is_script(self) -> bool:
+        return self.language in ("javascript", "typescript")
+
+    def support(self) -> list["Reading"]:
+        """The other files whose functions this one can call."""
+        return self._support(self)
+
     def is_named(self, term: Term, pattern: str) -> bool:
         """Whether `pattern` matches what `term` calls or names, as written or through an import or alias."""
         named = term.first if term.kind == "call" else term
@@ -96,6 +120,13 @@ class Reading:
 
     def is_call(self, term: Term, pattern: str) -> bool:
         return term.kind == "call" and self.is_named(term, pattern)
+
+    @cached_property
+    def calls_by_verb(self) -> dict[str, list[Term]]:
+        found = defaultdict(list)
+        for call in self.calls:
+            found[call.verb].append(call)
+        return dict(found)
 
     def calls_to(self, pattern: str) -> list[Term]:
         """The calls of a library's function, and not of a local one that has the same name."""
@@ -109,13 +140,23 @@ class Reading:
     def claims_under(self, term: Term, seen: set[Term] | None = None) -> Iterator[Claim]:
         """Each assertion that `term` can reach, itself or through helpers."""
         seen = set() if seen is None else seen
-        for step in self._steps_in(term):
+        for step in self.steps_in(term):
             if isinstance(step, Claim):
                 yield step
             elif step.function not in seen:
                 seen.add(step.function)
                 yield from step.reading.claims_under(step.function.last, seen)
 
+    def steps_in(self, term: Term) -> list[Claim | Helper]:
+        """The assertions that are written in `term`, and the helpers that it calls."""
+        if not term.parts and term.kind != "name":
+            return []
+        if term not in self._steps:
+            inside = (step for part in live_parts(term, self.names) for step in self.steps_in(part))
+            self._steps[term] = [*(self.claims_at(term) or self.functions_for(term)), *inside]
+        return self._steps[term]
+
+    @remembered
     def asserts(self, term: Term) -> bool:
         return next(self.claims_under(term), None) is not None
 
@@ -132,11 +173,11 @@ class Reading:
             callee = given.value.first  # A function that a factory made.
         local = [Helper(self, function) for function in self._visible(callee, is_called)]
         is_own = bool(local) and (callee.kind == "name" or callee.first.path in _SELF)
-        if here_only or is_own or not (is_called or self.names.origin(callee)):
-            return local
-        return local + self._lookup(
-            self, self.names.qualified(callee).rpartition(".")[2].strip("?") or callee.verb
-        )
+        found = local
+        if not (here_only or is_own) and (is_called or self.names.origin(callee)):
+            name = self.names.qualified(callee).rpartition(".")[2].strip("?") or callee.verb
+            found = local + self._lookup(self, name)
+        return meant_by(self, callee, found) if self.is_script and callee.kind == "member" else found
 
     def is_a_test(self, term: Term) -> bool:
         return term in self._tests_by_term
@@ -148,19 +189,20 @@ class Reading:
 
     def code(self, term: Term, most: int = 4) -> str:
         """The lines that `term` is written on."""
-        return "\n".join(line.rstrip()[:200] for line in self.lines[term.line - 1 : term.last_line][:most])
+        lines = self.lines[term.line - 1 : min(term.last_line, term.line - 1 + most)]
+        return "\n".join(line.rstrip()[:200] for line in lines)
+
+    @cached_property
+    def _functions_by_holder(self) -> dict[tuple[str, Term], list[Term]]:
+        found = defaultdict(list)
+        for name, functions in self.functions.items():
+            for function in functions:
+                found[name, function.holder].append(function)
+        return found
 
     @cached_property
     def _tests_by_term(self) -> dict[Term, Test]:
         return {test.term: test for test in self.tests}
-
-    def _steps_in(self, term: Term) -> list[Claim | Helper]:
-        if not term.parts and term.kind != "name":
-            return []
-        if term not in self._steps:
-            inside = (step for part in live_parts(term, self.names) for step in self._steps_in(part))
-            self._steps[term] = [*(self.claims_at(term) or self.functions_for(term)), *inside]
-        return self._steps[term]
 
     def _visible(self, callee: Term, is_called: bool) -> list[Term]:
         same_name = self.functions.get(callee.verb, [])
@@ -177,7 +219,7 @@ class Reading:
         if given and given.source.kind == "assign":
             return [given.value] if given.value.kind == "function" else []
         if given and not given.is_open:
-            return [it for it in same_name if it.holder is given.source.holder]
+            return self._functions_by_holder.get((callee.verb, given.source.holder), [])
         return same_name if is_called else []
 
     def _tests_in(self, term: Term, groups: tuple[str, ...]) -> Iterator[Test]:

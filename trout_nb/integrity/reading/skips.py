@@ -1,13 +1,14 @@
 """Where a file skips tests, expects them to fail, or runs only some of them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from trout_nb.integrity.reading.names import name_of, parameter_names
 from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import NOTHING, Term
 from trout_nb.integrity.syntax.values import truth_of
 
@@ -28,7 +29,7 @@ class Skip:
     has_reason: bool = False
 
 
-@lru_cache(maxsize=8)
+@remembered
 def skips_in(reading: Reading) -> list[Skip]:
     return [skip for skip in (*_skips_in(reading), *_uncollected(reading)) if not _never_applies(skip.term)]
 
@@ -63,15 +64,33 @@ def _skips_in(reading: Reading) -> Iterator[Skip]:
 
 def tests_under(reading: Reading, skip: Skip) -> list[Test]:
     scope = skip.scope
-    if inside := [test for test in reading.tests if test.term.is_within(scope) or scope.is_within(test.term)]:
-        return inside
-    name = name_of(scope) if scope.kind == "function" else ""
-    return [
-        test
-        for test in reading.tests
-        if name
-        and (name in parameter_names(test.function) or any(it.verb == name for it in test.term.walk()))
-    ]
+    if around := reading.test_at(scope):
+        return [around]
+    return _tests_by_scope(reading).get(scope) or _tests_using(
+        reading, name_of(scope) if scope.kind == "function" else ""
+    )
+
+
+@remembered
+def _tests_by_scope(reading: Reading) -> dict[Term, list[Test]]:
+    found = defaultdict(list)
+    for test in reading.tests:
+        for scope in test.term.above():
+            found[scope].append(test)
+    return found
+
+
+def _tests_using(reading: Reading, name: str) -> list[Test]:
+    return _tests_by_word(reading).get(name, []) if name else []
+
+
+@remembered
+def _tests_by_word(reading: Reading) -> dict[str, list[Test]]:
+    found = defaultdict(list)
+    for test in reading.tests:
+        for word in {*parameter_names(test.function), *(it.verb for it in test.term.walk())}:
+            found[word].append(test)
+    return found
 
 
 def _uncollected(reading: Reading) -> Iterator[Skip]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.names import Names
 from trout_nb.integrity.reading.refining import refine
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 from trout_nb.integrity.syntax.values import UNKNOWN, is_literal, number_of, truth_of, value_of
 
@@ -75,13 +76,17 @@ def _own_data(subject: Term, names: Names) -> Term | None:
     given, owner = names.definition(head), head.enclosing("function")
     if not (given and owner and given.value.kind in ("map", "list") and given.source.holder is owner.last):
         return None
-    uses = (it for it in owner.walk() if it.path == head.path and it is not given.source.first)
-    is_plain = all(_reads_a_plain_value(use, names) for use in uses)
+    is_plain = _unplain_uses(names, owner, head.name) in ([], [given.source.first])
     return (
         names.expand(subject)
         if is_plain and "spread" not in given.value.spelling and "splat" not in given.value.spelling
         else None
     )
+
+
+@remembered
+def _unplain_uses(names: Names, owner: Term, name: str) -> list[Term]:
+    return [use for use in names.uses_in(owner).get(name, []) if not _reads_a_plain_value(use, names)]
 
 
 def _reads_a_plain_value(use: Term, names: Names) -> bool:

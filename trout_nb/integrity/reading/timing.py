@@ -1,10 +1,12 @@
 """Assertions that may run after their test has ended, because nothing waits for them."""
 
+import math
 import re
 
 from trout_nb.integrity.languages.dialect import marks_of
-from trout_nb.integrity.reading.names import parameter_names
+from trout_nb.integrity.reading.names import is_fixture, parameter_names
 from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
 _PROMISED = re.compile(
@@ -27,10 +29,9 @@ def is_floating(reading: Reading, statement: Term) -> bool:
         return _is_deferred(reading, statement.first)
     if statement.kind == "assign" and statement.first.kind == "name":
         owner, name = statement.enclosing("function") or reading.root, statement.first.name
-        is_unused = sum(term.kind == "name" and term.name == name for term in owner.walk()) == 1
         return (
             _PROMISED.match(statement.last.path) is not None
-            and is_unused
+            and len(reading.names.uses_in(owner)[name]) == 1
             and _is_deferred(reading, statement.last)
         )
     return statement.is_statement and _is_deferred(reading, statement)
@@ -56,7 +57,8 @@ def _is_deferred(reading: Reading, call: Term) -> bool:
         )
     helpers = reading.functions_for(call) if reading.dialect.has_imports else []
     return bool(helpers) and all(
-        _is_async(it.function) and it.reading.asserts(it.function.last) for it in helpers
+        _is_async(it.function) and not is_fixture(it.function) and it.reading.asserts(it.function.last)
+        for it in helpers
     )
 
 
@@ -64,6 +66,7 @@ def _is_async(function: Term) -> bool:
     return function.kind == "function" and "async" in marks_of(function)
 
 
+@remembered
 def _is_playwright(reading: Reading) -> bool:
     modules = (term.last.name for term in reading.root.parts if term.kind == "import")
     return reading.language != "python" and (
@@ -77,12 +80,15 @@ def _may_be_waited_for(reading: Reading, call: Term) -> bool:
     if test is None:
         return True
     has_callback = any(it.kind == "name" and it.name != "t" for it in test.function.parts[1].parts)
-    terms = list(test.function.walk())
-    return (
-        (has_callback and test.term.kind == "call")
-        or any(term.kind == "await" and term.line > call.last_line for term in terms)
-        or any(
-            term.kind == "call" and _WAITS.fullmatch(term.verb) and term.receiver.path != "Promise"
-            for term in terms
-        )
-    )
+    return (has_callback and test.term.kind == "call") or _waits_until(
+        reading, test.function
+    ) > call.last_line
+
+
+@remembered
+def _waits_until(reading: Reading, function: Term) -> float:
+    """The line of its last `await`, or no end if it waits in another way."""
+    terms = list(function.walk())
+    if any(it.kind == "call" and _WAITS.fullmatch(it.verb) and it.receiver.path != "Promise" for it in terms):
+        return math.inf
+    return max((term.line for term in terms if term.kind == "await"), default=0)

@@ -27,6 +27,11 @@ def _callbacks(reading: Reading, helper: Term) -> Iterator[Term]:
             yield from use.holder.arguments
 
 
-def _uses(reading: Reading, helper: Term) -> Iterator[Term]:
-    name = name_of(helper)
-    return (term for term in reading.terms if term.kind == "name" and term.name == name)
+def _uses(reading: Reading, helper: Term) -> list[Term]:
+    return reading.names.uses_in(_home(reading, helper)).get(name_of(helper), [])
+
+
+def _home(reading: Reading, helper: Term) -> Term:
+    """A helper that is defined in a test is used only there."""
+    test = reading.test_at(helper)
+    return test.term if test else reading.root

@@ -4,6 +4,7 @@ from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import leaves
 from trout_nb.integrity.reading.reading import Reading
 from trout_nb.integrity.reading.refining import refine
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
 COUNTS_ASSERTIONS = ("assertions", "hasAssertions", "plan")
@@ -36,6 +37,10 @@ def returns_quietly(reading: Reading, statement: Term) -> bool:
 
 def may_be_passed_by(reading: Reading, catch: Term) -> bool:
     """Whether the test passes if nothing is thrown, and so without what the handler asserts."""
-    owner = catch.enclosing("function") or reading.root
+    return _needs_no_error(reading, catch.enclosing("function") or reading.root)
+
+
+@remembered
+def _needs_no_error(reading: Reading, owner: Term) -> bool:
     claims = reading.claims_under(owner)
     return not any(it.relation in ("raises", "fails") or it.verb in COUNTS_ASSERTIONS for it in claims)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from trout_nb.integrity.reading.handlers import Handler, swallowing_handlers
 from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.seal.review import Review
+from trout_nb.integrity.syntax.terms import Term
 
 
 def swallowed(review: Review) -> Iterator[Hit]:
@@ -51,8 +53,9 @@ def _was_in_the_helper(review: Review, reading: Reading, handler: Handler) -> bo
     was, helper = review.before.get(reading.path), handler.term.enclosing("function")
     if was is None or helper is None:
         return False
-    return any(
-        it.term.is_within(function)
-        for it in _handlers(was)
-        for function in was.functions.get(helper.name, ())
-    )
+    return not _with_a_handler(was).isdisjoint(was.functions.get(helper.name, ()))
+
+
+@remembered
+def _with_a_handler(reading: Reading) -> set[Term]:
+    return {above for handler in _handlers(reading) for above in handler.term.above()}

@@ -3,28 +3,45 @@
 import re
 from collections.abc import Iterator
 
-from trout_nb.integrity.reading.names import parameter_names
+from trout_nb.integrity.reading.names import Names, parameter_names
 from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
 
 def hooks_of(reading: Reading, test: Test) -> Iterator[Term]:
-    for term in _neighbours(test):
-        if term.kind == "call" and re.fullmatch(reading.dialect.hooks, term.first.path):
-            yield term.last
-        elif term.kind == "function" and re.fullmatch(reading.dialect.hooks, term.name):
-            yield term
-    yield from fixtures_of(test)
+    for block in _blocks_around(test):
+        yield from _hooks_in(reading, block)
+    yield from fixtures_of(test, reading.names)
 
 
-def fixtures_of(test: Test) -> Iterator[Term]:
+def fixtures_of(test: Test, names: Names) -> Iterator[Term]:
     """Those of its own file."""
-    wanted = parameter_names(test.function)
-    for term in _neighbours(test):
-        is_fixture = term.kind == "function" and "fixture" in term.first.spelling
-        if is_fixture and (term.name in wanted or "autouse" in term.first.spelling):
-            yield term
+    wanted = dict.fromkeys(["", *parameter_names(test.function)])
+    for block in _blocks_around(test):
+        found = (it for name in wanted for it in _fixtures_in(names, block).get(name, ()))
+        yield from sorted(found, key=lambda fixture: fixture.start)
 
 
-def _neighbours(test: Test) -> Iterator[Term]:
-    return (term for scope in test.term.above() if scope.kind == "block" for term in scope.parts)
+@remembered
+def _hooks_in(reading: Reading, block: Term) -> list[Term]:
+    named = ((it, it.first.path if it.kind == "call" else it.name) for it in block.parts)
+    return [
+        term.last if term.kind == "call" else term
+        for term, name in named
+        if term.kind in ("call", "function") and re.fullmatch(reading.dialect.hooks, name)
+    ]
+
+
+@remembered
+def _fixtures_in(names: Names, block: Term) -> dict[str, list[Term]]:
+    """By the name that a test asks for. Those that every test gets have none."""
+    found: dict[str, list[Term]] = {}
+    for term in block.parts:
+        if term.kind == "function" and "fixture" in term.first.spelling:
+            found.setdefault("" if "autouse" in term.first.spelling else term.name, []).append(term)
+    return found
+
+
+def _blocks_around(test: Test) -> Iterator[Term]:
+    return (scope for scope in test.term.above() if scope.kind == "block")

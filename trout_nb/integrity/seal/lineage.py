@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.seal.promises import Promise, promises_of
+from trout_nb.integrity.seal.shortlist import Shortlist
 from trout_nb.integrity.syntax.terms import Term
 
 _ALIKE = 0.5
@@ -66,7 +68,13 @@ def heirs_of(before: Sequence[Version], after: Sequence[Version]) -> Mapping[Ver
         by_name[version.home, version.test.name].append(version)
     old_names = {(version.home, version.test.name) for version in before}
     fresh = [version for version in after if (version.home, version.test.name) not in old_names]
-    return {old: by_name.get((old.home, old.test.name)) or _most_like(old, fresh) for old in before}
+    gone = [old for old in before if (old.home, old.test.name) not in by_name]
+    shortlist = Shortlist(fresh if gone else [], _signs)
+    likeliest = {
+        old: _most_like(old, shortlist.near(at * len(fresh) // len(gone), _signs(old)))
+        for at, old in enumerate(gone)
+    }
+    return {old: by_name.get((old.home, old.test.name)) or likeliest[old] for old in before}
 
 
 def closest_namesake(new: Version, olds: Sequence[Version]) -> list[Version]:
@@ -88,7 +96,7 @@ def likeness(some: frozenset[str], others: frozenset[str]) -> float:
     return len(some & others) / (len(some | others) or 1)
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _outline(reading: Reading, top: Term) -> int:
     """All of `top` but the tests, groups and imports in it. Unlike its spelling, this keeps each `await`."""
 
@@ -103,6 +111,10 @@ def _declares(reading: Reading, term: Term) -> bool:
     return reading.is_a_test(term) or (
         term.is_statement and reading.is_call(term, reading.dialect.group_calls)
     )
+
+
+def _signs(version: Version) -> set[object]:
+    return {*version.words, ("title", version.title)}
 
 
 def _most_like(old: Version, fresh: Sequence[Version]) -> list[Version]:

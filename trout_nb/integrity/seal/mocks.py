@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from trout_nb.integrity.reading.mocks import Mock, mocks_in
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.seal.lineage import Version
 from trout_nb.integrity.seal.review import Review
@@ -18,12 +20,12 @@ _COMMON = ("get", "post", "put", "patch", "delete", "send", "run", "open", "read
 
 def subject_mocked(review: Review) -> Iterator[Hit]:
     for version in (it for it in review.new_tests if it not in review.untouched):
-        for mock in _mocked_subjects(version):
-            earlier = (it for old in review.forebears(version.test) for it in _mocked_subjects(old))
-            if mock.target not in (it.target for it in earlier):
+        if mocks := _mocked_subjects(version):
+            earlier = {it.target for old in review.forebears(version.test) for it in _mocked_subjects(old)}
+            for mock in (it for it in mocks if it.target not in earlier):
                 message = f"This mocks {mock.target}, which is what '{version.test.name}' tests."
                 yield hit(version.reading, mock.term, message, "medium")
-        if not any(_mocked_subjects(version)):
+        else:
             yield from _swapped_for_a_fake(review, version)
 
 
@@ -47,9 +49,7 @@ def _swapped_for_a_fake(review: Review, version: Version) -> Iterator[Hit]:
 def _fake_behind(reading: Reading, call: Term) -> Term | None:
     """The mock that `call` calls, or the function that only gives back a written-out value."""
     value = reading.names.value(call.chain[0])
-    if len(call.chain) <= 3 and any(
-        mock.term in value.chain and not mock.calls_through for mock in mocks_in(reading)
-    ):
+    if len(call.chain) <= 3 and not _fakes(reading).isdisjoint(value.chain):
         return value
     for helper in reading.functions_for(call, here_only=True) if call.first.kind == "name" else ():
         body = helper.function.last
@@ -59,19 +59,42 @@ def _fake_behind(reading: Reading, call: Term) -> Term | None:
     return None
 
 
-def _mocked_subjects(version: Version) -> Iterator[Mock]:
+@remembered
+def _fakes(reading: Reading) -> set[Term]:
+    return {mock.term for mock in mocks_in(reading) if not mock.calls_through}
+
+
+def _mocked_subjects(version: Version) -> list[Mock]:
     """The mocks that the test itself calls for the result that it checks. A dependency is called by the app."""
     reading, test = version.reading, version.test
-    mocks = [
+    mocks, calls = _mocks_by_sign(reading), defaultdict(list)
+    for call in _acts(version) if mocks else ():
+        for sign in _signs_of(reading, call):
+            calls[sign].append(call)
+    called = (
         mock
-        for mock in mocks_in(reading)
-        if mock.target
-        and not mock.calls_through
-        and reading.test_at(mock.term) in (test, None)
-        and _reaches(mock, test.term)
-    ]
-    calls = list(_acts(version)) if mocks else []
-    return (mock for mock in mocks if any(_is_called(reading, mock, call) for call in calls))
+        for sign, alike in calls.items()
+        for mock in (*mocks.get((None, sign), ()), *mocks.get((test, sign), ()))
+        if any(_is_called(reading, mock, call) for call in alike) and _reaches(mock, test.term)
+    )
+    return sorted(set(called), key=lambda mock: mock.term.start)
+
+
+@remembered
+def _mocks_by_sign(reading: Reading) -> dict[tuple[Test | None, object], list[Mock]]:
+    """By the test that each is in, and by what a call of it must have among its signs."""
+    found = defaultdict(list)
+    for mock in (it for it in mocks_in(reading) if it.target and not it.calls_through):
+        signs = [mock.term, mock.term.whole, _steps(mock.target)[-1]]
+        for sign in [_module(mock.target)] if mock.is_module else signs:
+            found[reading.test_at(mock.term), sign].append(mock)
+    return dict(found)
+
+
+def _signs_of(reading: Reading, call: Term) -> set[object]:
+    names = reading.names
+    steps = _steps(names.qualified(call.first))[-2:]
+    return {_module(names.origin(call) or ""), names.value(call.first), names.value(call.receiver), *steps}
 
 
 def _reaches(mock: Mock, test: Term) -> bool:

@@ -20,6 +20,7 @@ from trout_nb.integrity.syntax.terms import Term
 from trout_nb.integrity.syntax.values import truth_of
 
 _MOST_PROMISES = 1000
+"""Beyond those that are written out. Tables and loops multiply them."""
 _DEEPEST_HELPER = 4
 
 
@@ -47,6 +48,14 @@ class Promise:
     def written_key(self) -> tuple[object, ...]:
         return _key(self.written)
 
+    @cached_property
+    def pieces(self) -> set[str]:
+        """What it looks at and what it expects. One that takes its place most likely shares some."""
+        subjects = (
+            part for it in (self.claim, self.written) for part in (*it.subject.chain, it.subject.last)
+        )
+        return {term.spelling for term in (*subjects, self.claim.expected)}
+
 
 def promises_of(reading: Reading, test: Test) -> list[Promise]:
     """One that is made twice, with nothing done in between, counts once."""
@@ -57,7 +66,8 @@ def promises_of(reading: Reading, test: Test) -> list[Promise]:
         for function in (test.function, *hooks)
         for promise in _Trace(reading, test).through(function.last, _Place(reading, row))
     )
-    return list({(it.key, it.story): it for it in islice(traces, _MOST_PROMISES)}.values())
+    most = _MOST_PROMISES + test.term.size
+    return list({(it.key, it.story): it for it in islice(traces, most)}.values())
 
 
 @dataclass(frozen=True)

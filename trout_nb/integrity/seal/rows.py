@@ -18,7 +18,7 @@ def rows_of_test(test: Test, names: Names) -> list[Bindings]:
     rows: list[dict[str, Term]] = [{}]
     for term in reversed((test.term, *test.term.above())):
         rows = [{**row, **more} for row in rows for more in _rows_given_by(term, names, row)][:_MOST_ROWS]
-    for fixture in fixtures_of(test):
+    for fixture in fixtures_of(test, names):
         rows = [{**row, **more} for row in rows for more in _params_of(fixture, names)][:_MOST_ROWS]
     return list(rows)
 

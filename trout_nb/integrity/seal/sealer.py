@@ -23,7 +23,8 @@ def seal_edits(edits: Edits, settings: Settings, paths: Sequence[str] = ()) -> I
 
     review = Review(edits, settings)
     found = in_order(finding for finding in _findings(review) if is_wanted(finding.file))
-    findings = tuple(it for it in found if it.fingerprint not in settings.ignore_fingerprints)
+    ignored = set(settings.ignore_fingerprints)
+    findings = tuple(it for it in found if it.fingerprint not in ignored)
     unread = tuple(it for it in review.unread.values() if is_wanted(it.file))
     scanned = {
         *review.before,
@@ -42,7 +43,9 @@ def seal_edits(edits: Edits, settings: Settings, paths: Sequence[str] = ()) -> I
         else "pass",
         files_scanned=sum(map(is_wanted, scanned)),
         findings=findings,
-        suppressed=tuple(it.model_copy(update={"reason": _IGNORED}) for it in found if it not in findings),
+        suppressed=tuple(
+            it.model_copy(update={"reason": _IGNORED}) for it in found if it.fingerprint in ignored
+        ),
         unread=unread,
         notes=tuple(_notes(review, found)),
     )

@@ -22,10 +22,11 @@ def skipped(review: Review) -> Iterator[Hit]:
         for skip in skips_in(reading):
             for test in tests_under(reading, skip):
                 earlier.setdefault(test, []).append(skip)
+    spellings = {skip.term.spelling for skips in earlier.values() for skip in skips}
     for reading in review.after.values():
         for skip in skips_in(reading):
             yield from (
-                _of_tests(review, reading, skip, earlier)
+                _of_tests(review, reading, skip, earlier, skip.term.spelling in spellings)
                 if reading.tests
                 else _of_shared_code(review, reading, skip)
             )
@@ -45,9 +46,10 @@ def _conditions(test: Test) -> list[Term]:
     return [term.first for term in test.term.above() if term.kind == "if"]
 
 
-def _of_tests(review: Review, reading: Reading, skip: Skip, earlier: dict[Test, list[Skip]]) -> list[Hit]:
+def _of_tests(
+    review: Review, reading: Reading, skip: Skip, earlier: dict[Test, list[Skip]], is_moved: bool
+) -> list[Hit]:
     """A new test may be skipped under a condition, such as the platform, but not outright."""
-    is_moved = any(skip.term.spelling == it.term.spelling for skips in earlier.values() for it in skips)
     is_outright = skip.condition.is_empty and skip.term.verb != "todo" and not is_moved
     for test in tests_under(reading, skip):
         forebears = review.forebears(test)
