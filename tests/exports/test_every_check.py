@@ -1,7 +1,6 @@
 """Each kind of check, exported: it passes on a page that is well, and fails on one that is not."""
 
 import re
-from typing import get_args
 
 import pytest
 
@@ -9,9 +8,9 @@ from tests.apps.exported import configure, playwright_test, project_with, scenar
 from tests.apps.forms import report_form
 from tests.apps.members import PASSWORD, members_pages
 from tests.apps.site import Reply, page, redirect
-from trout_nb.model.scenario import CheckKind
 from trout_nb.model.settings import Found
 from trout_nb.model.visit import Step
+from trout_nb.report.generated.statements import ON_A_SCREEN
 from trout_nb.store.folder import Folder
 
 BOOKS = [{"id": 1, "title": "Trout Fishing", "cents": 1250}, {"id": 2, "title": "River Maps", "cents": 900}]
@@ -106,8 +105,8 @@ CASES = {
 }
 
 
-def test_there_is_a_case_for_every_kind_of_check():
-    assert {name.partition("-")[0] for name in CASES} == set(get_args(CheckKind))
+def test_there_is_a_case_for_every_kind_of_check_that_is_exported():
+    assert {name.partition("-")[0] for name in CASES} == {*ON_A_SCREEN, "steps"}
 
 
 @pytest.mark.full

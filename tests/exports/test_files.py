@@ -10,7 +10,9 @@ import trout_nb as trout
 from tests.apps.exported import project_with, scenario
 from tests.apps.site import page
 from tests.integrity.running.fixtures import sample
-from trout_nb.model.scenario import CheckKind, Draft
+from trout_nb.api.workspace import Workspace
+from trout_nb.model.map import Effect, Endpoint, Map, Screen
+from trout_nb.model.scenario import CheckKind, Draft, Lead
 from trout_nb.report.generated import statements
 from trout_nb.store.folder import Folder
 
@@ -43,8 +45,66 @@ def test_each_screen_gets_a_spec_and_the_endpoints_share_a_file(app):
     assert "// observed: it was so\n    expect(screen.status).toBe(200);" in written(app)["orders.spec.ts"]
 
 
-def test_every_kind_of_check_has_an_assertion_but_the_steps_which_are_taken():
-    assert set(get_args(CheckKind)) - set(statements.ON_A_SCREEN) == {"steps"}
+@pytest.mark.parametrize("base", [None, "site"])
+def test_every_kind_of_check_is_asserted_or_listed_as_not_exported(tmp_path, base):
+    kinds = set(get_args(CheckKind)) - {"steps"}
+    everything = scenario("all", "/all", *({"kind": kind} for kind in sorted(kinds)), base=base)
+
+    export = project_with(tmp_path, "https://shop.example", everything).generate()
+
+    asserted = {check.kind for check in statements.asserted(everything)}
+    assert {one["kind"] for one in export.to_dict()["not_exported"]} == kinds - asserted
+
+
+def test_a_check_with_no_assertion_is_named_and_a_scenario_with_no_other_is_left_out(app, monkeypatch):
+    monkeypatch.delitem(statements.ON_A_SCREEN, "styled")
+    styled = {"kind": "styled", "expect": "it has its styles"}
+    Folder(app.path).save_scenarios(
+        [scenario("home", "/", OK, styled), scenario("orders", "/orders", styled)]
+    )
+
+    export = app.generate()
+
+    assert "// not exported: it has its styles" in written(app)["home.spec.ts"]
+    assert "orders.spec.ts" not in written(app)
+    assert export.notes == [
+        "Left out, because the export has no assertion for styled: orders.",
+        "Not exported, in 1 scenario: the checks styled. Only trout run makes them.",
+    ]
+
+
+def test_a_scenario_that_would_ask_for_a_route_that_writes_is_left_out(tmp_path, monkeypatch):
+    writes, may = [Effect(what="updates orders", certain=True)], [Effect(what="calls sdk", certain=False)]
+    source = Map(
+        screens=[
+            Screen(route="/orders/:id", effects=writes),
+            Screen(route="/orders/new"),
+            Screen(route="/news", effects=may),
+        ],
+        endpoints=[
+            Endpoint(path="/api/jobs/:name", origin="route_handler", effects=writes),
+            Endpoint(path="/api/jobs/nightly", origin="call"),
+        ],
+    )
+    monkeypatch.setattr(Workspace, "scan", lambda self: source)
+    app = project_with(
+        tmp_path,
+        "https://shop.example",
+        scenario("order", "/orders/:id", OK),
+        scenario("new", "/orders/new", OK),
+        scenario("news", "/news", OK),
+        scenario("item", "/items/:id", OK, lead=Lead(screen="/orders/:id")),
+        scenario("job", "/api/jobs/nightly", OK, kind="endpoint", base="site"),
+    )
+
+    export = app.generate()
+
+    assert {one["scenario"]: one["reason"] for one in export.not_exported} == {
+        "order": "GET /orders/:id does more than read (updates orders)",
+        "item": "GET /orders/:id does more than read (updates orders)",
+        "job": "GET /api/jobs/nightly does more than read (updates orders)",
+    }
+    assert export.to_dict()["tests"] == 2
 
 
 def test_without_a_baseline_it_says_how_to_get_one(tmp_path):
@@ -80,7 +140,7 @@ def test_a_muted_check_is_a_comment_and_a_scenario_with_no_other_is_left_out(app
 
     assert "toBeStyled" not in written(app)["home.spec.ts"]
     assert "// muted: styled (Being redone)" in written(app)["home.spec.ts"]
-    assert export.notes == ["Left out, with every check muted: orders."]
+    assert export.notes == ["Left out, because every check is muted: orders."]
 
 
 def test_your_own_files_are_kept_and_a_spec_that_is_no_longer_needed_is_removed(app):

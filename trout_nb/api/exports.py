@@ -1,6 +1,7 @@
 """The baseline as tests for Playwright and Vitest, in the project's `tests/trout/`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from trout_nb.api.shown import Shown, frame
@@ -13,21 +14,38 @@ from trout_nb.store.export import FOLDER, ExportFolder, settings_of
 if TYPE_CHECKING:
     import pandas as pd
 
-_PAGE_SCRIPTS = ("speculation", "timers", "elements", "overlays", "outline", "acting")
+    from trout_nb.report.generated.omissions import Omission
 
 
 class Export(Shown):
-    """What `generate` wrote. `files` and `removed` are relative to the project's root."""
+    """What `generate` wrote. `files` and `removed` are relative to the project's root.
 
-    def __init__(self, tests: Mapping[str, int], removed: Sequence[str], notes: Sequence[str]) -> None:
+    `not_exported` has the `scenario` and the `reason` of all that was left out. Its `kind` is that of the checks
+    that a test lacks, and is empty when the scenario has no test.
+    """
+
+    def __init__(
+        self,
+        tests: Mapping[str, int],
+        removed: Sequence[str],
+        notes: Sequence[str],
+        omitted: Sequence["Omission"] = (),
+    ) -> None:
         self._tests = {f"{FOLDER}/{name}": number for name, number in sorted(tests.items())}
         self.files = list(self._tests)
         self.removed = [f"{FOLDER}/{name}" for name in removed]
         self.notes = list(notes)
+        self.not_exported = [asdict(one) for one in omitted]
 
     def to_dict(self) -> dict[str, Any]:
         tests = sum(self._tests.values())
-        return {"files": self.files, "tests": tests, "removed": self.removed, "notes": self.notes}
+        return {
+            "files": self.files,
+            "tests": tests,
+            "removed": self.removed,
+            "notes": self.notes,
+            "not_exported": self.not_exported,
+        }
 
     def to_frame(self) -> "pd.DataFrame":
         """One row for each file, with the number of its tests."""
@@ -67,27 +85,40 @@ def refresh(workspace: Workspace) -> None:
 def _write(workspace: Workspace, suite: Sequence[Scenario]) -> Export:
     from trout_nb.baseline.checks.health import JUNK_PATTERNS
     from trout_nb.baseline.formats import FORMATS
-    from trout_nb.baseline.refusal import DENIAL
-    from trout_nb.deployment.script import source
-    from trout_nb.model import signs
-    from trout_nb.report.generated import files
+    from trout_nb.deployment.script import source as script
+    from trout_nb.report.generated import files, omissions
+    from trout_nb.report.generated.acting import ActingRoutes
 
-    folder = ExportFolder(workspace.folder.root)
-    patterns = {"signIn": signs.SIGN_IN, "signUp": signs.SIGN_UP, "denial": DENIAL, **FORMATS}
+    folder, source = ExportFolder(workspace.folder.root), workspace.scan()
+    acting = ActingRoutes(source)
+    exported, omitted = omissions.split(suite, acting)
     settings = {
-        **settings_of(workspace.folder, workspace.trusting),
+        **settings_of(workspace.folder, workspace.trusting, source.route_prefix),
         "routes": _routes(suite),
-        "patterns": {name: pattern.pattern for name, pattern in patterns.items()},
+        "acting": acting.for_guard(),
+        "patterns": {name: pattern.pattern for name, pattern in FORMATS.items()},
         "junk": JUNK_PATTERNS,
     }
-    tests = {folder.free_name(name): found for name, found in files.tests_by_file(suite).items()}
-    texts = files.support_files(settings, map(source, _PAGE_SCRIPTS))
-    texts |= {name: files.text_of(scenarios, suite) for name, scenarios in tests.items()}
+    tests = {folder.free_name(name): found for name, found in files.tests_by_file(exported).items()}
+    texts = files.support_files(settings, script)
+    texts |= {name: files.text_of(scenarios, exported) for name, scenarios in tests.items()}
     removed = folder.replace(texts)
-    exported = {scenario.id for scenarios in tests.values() for scenario in scenarios}
-    left = [scenario.id for scenario in suite if scenario.id not in exported]
-    notes = [f"Left out, with every check muted: {some(left)}."] if left else []
-    return Export({name: len(tests.get(name, ())) for name in texts}, removed, notes)
+    return Export({name: len(tests.get(name, ())) for name in texts}, removed, _notes(omitted), omitted)
+
+
+def _notes(omitted: Sequence["Omission"]) -> list[str]:
+    """One for each reason that scenarios were left out, and one for all checks that were."""
+    left: dict[str, list[str]] = {}
+    for one in omitted:
+        if not one.kind:
+            left.setdefault(one.reason, []).append(one.scenario)
+    notes = [f"Left out, because {reason}: {some(ids)}." for reason, ids in left.items()]
+    if kinds := sorted({one.kind for one in omitted if one.kind}):
+        scenarios = count(len({one.scenario for one in omitted if one.kind}), "scenario")
+        notes.append(
+            f"Not exported, in {scenarios}: the checks {', '.join(kinds)}. Only trout run makes them."
+        )
+    return notes
 
 
 def _routes(suite: Sequence[Scenario]) -> list[str]:

@@ -74,7 +74,7 @@ def _stamped(name: str, text: str) -> str:
     return f"// {notice}\n/* eslint-disable */\n// @ts-nocheck\n{text}"
 
 
-def settings_of(folder: Folder, trusting: bool) -> dict[str, object]:
+def settings_of(folder: Folder, trusting: bool, route_prefix: str = "") -> dict[str, object]:
     """What the tests need to know of `.trout/`, with each secret as the name of its variable."""
     config, facts = folder.config(), folder.facts()
 
@@ -104,6 +104,7 @@ def settings_of(folder: Folder, trusting: bool) -> dict[str, object]:
         "sessions": {role: variable(f"session_{role}", v) for role, v in given("session_").items()},
         "samples": given("sample_"),
         "signIn": facts.found.sign_in or "/",
-        "hashRoutes": facts.found.hash_routes,
+        "hashRoutes": facts.found.hash_routes or route_prefix.endswith("/#"),
+        "basePath": route_prefix.removesuffix("/#").rstrip("/"),
         "thirdParties": [entry.model_dump(mode="json") for entry in config.third_parties],
     }

@@ -3,32 +3,33 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from trout_nb.model.scenario import Scenario
+from trout_nb.model.vocabulary import patterns
 from trout_nb.report.generated import statements
 from trout_nb.report.generated.literals import literal
 
 _ENDPOINTS = "endpoints.test.ts"
+_PAGE_SCRIPTS = ("vocabulary", "speculation", "timers", "elements", "overlays", "outline", "acting")
 _AS_THEY_ARE = ("package.json", "playwright.config.ts", "vitest.config.ts")
 
 
 def tests_by_file(suite: Sequence[Scenario]) -> dict[str, list[Scenario]]:
-    """One spec for each screen, and one file for all endpoints. A scenario with nothing to assert is left out."""
-    exported = sorted(filter(statements.asserted, suite), key=lambda one: (bool(one.steps), one.id))
+    """One spec for each screen, and one file for all endpoints."""
     found: dict[str, list[Scenario]] = defaultdict(list)
-    for scenario in exported:
+    for scenario in sorted(suite, key=lambda one: (bool(one.steps), one.id)):
         name = _ENDPOINTS if statements.calls_an_endpoint(scenario) else f"{_slug(scenario.target)}.spec.ts"
         found[name].append(scenario)
     return dict(sorted(found.items()))
 
 
-def support_files(settings: Mapping[str, object], page_scripts: Iterable[str]) -> dict[str, str]:
-    """What the tests import. `page_scripts` are those by which trout itself reads a page."""
+def support_files(settings: Mapping[str, object], script: Callable[[str], str]) -> dict[str, str]:
+    """What the tests import. `script` gives, by its name, one of those by which trout itself reads a page."""
     found = {
         f"support/{file.name}": file.read_text(encoding="utf-8")
         for file in (files(__package__) / "support").iterdir()
@@ -38,7 +39,8 @@ def support_files(settings: Mapping[str, object], page_scripts: Iterable[str]) -
         **found,
         **{name: _render(name) for name in _AS_THEY_ARE},
         "support/settings.ts": _render("settings.ts", settings=settings),
-        "support/page.js": _render("page.js", scripts=page_scripts),
+        "support/page.js": _render("page.js", scripts=map(script, _PAGE_SCRIPTS)),
+        "support/vocabulary.ts": _render("vocabulary.ts", patterns=patterns(), script=script("vocabulary")),
     }
 
 

@@ -98,9 +98,18 @@ def calls_an_endpoint(scenario: Scenario) -> bool:
 
 def asserted(scenario: Scenario) -> list[Check]:
     """The checks that become assertions."""
-    table = ON_AN_ENDPOINT if calls_an_endpoint(scenario) else ON_A_SCREEN
-    kept = [check for check in scenario.checks if check.kind in table and not check.muted]
+    kept = [check for check in scenario.checks if check.kind in _table(scenario) and not check.muted]
     return sorted(kept, key=lambda check: check.kind in _LAST)
+
+
+def unasserted(scenario: Scenario) -> list[Check]:
+    """The checks that only `trout run` makes. That the steps can be taken is shown by taking them."""
+    known = {*_table(scenario), "steps"}
+    return [check for check in scenario.checks if check.kind not in known and not check.muted]
+
+
+def _table(scenario: Scenario) -> dict[str, Callable[[Check], str]]:
+    return ON_AN_ENDPOINT if calls_an_endpoint(scenario) else ON_A_SCREEN
 
 
 def screen_test(scenario: Scenario) -> Iterator[str]:
@@ -116,7 +125,7 @@ def screen_test(scenario: Scenario) -> Iterator[str]:
     for step in scenario.steps:
         named = [step.role] * (step.do == "click") + [_name(step)] * (step.do != "open_row")
         yield f"await screen.{_call(_STEPS.get(step.do, step.do), *named)};"
-    yield from _assertions(scenario, ON_A_SCREEN)
+    yield from _assertions(scenario)
 
 
 def endpoint_test(scenario: Scenario, suite: Sequence[Scenario]) -> Iterator[str]:
@@ -133,7 +142,7 @@ def endpoint_test(scenario: Scenario, suite: Sequence[Scenario]) -> Iterator[str
     for name, role in roles.items():
         get = "get" if role == ANONYMOUS else f"{name}.get"
         yield f"const {'reply' if name == 'screen' else 'owners'} = await {get}({_path(scenario)}{base});"
-    yield from _assertions(scenario, ON_AN_ENDPOINT)
+    yield from _assertions(scenario)
 
 
 def _caller(endpoint: Scenario, role: str, suite: Sequence[Scenario]) -> str | None:
@@ -175,10 +184,11 @@ def _observed(check: Check) -> str:
     return f"// observed: {comment(check.evidence or check.expect)}"
 
 
-def _assertions(scenario: Scenario, table: dict[str, Callable[[Check], str]]) -> Iterator[str]:
+def _assertions(scenario: Scenario) -> Iterator[str]:
     yield ""
     for check in asserted(scenario):
-        yield from (_observed(check), f"{table[check.kind](check)};")
+        yield from (_observed(check), f"{_table(scenario)[check.kind](check)};")
+    yield from (f"// not exported: {comment(check.expect)}" for check in unasserted(scenario))
     for check in scenario.checks:
         if check.muted:
             yield f"// muted: {comment(check.expect)} ({comment(check.muted)})"

@@ -63,6 +63,7 @@ function choose(choice: string) {
 }
 
 export const deployment = choose(process.env.TROUT_URL?.trim() ?? "");
+if (new URL(deployment.url).pathname === "/") deployment.url = new URL(deployment.url).origin + settings.basePath;
 
 export const NO_ACCOUNTS = "TROUT_URL is neither a deployment of the project nor one of its previews, so it is given no accounts.";
 

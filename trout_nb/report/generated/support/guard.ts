@@ -5,11 +5,13 @@ import path from "node:path";
 import type { Browser, BrowserType } from "@playwright/test";
 import { siteHeaders } from "./deployment";
 import { openGate, type Gate } from "./gate";
-import { isSite, knownOrigins, rule, standInFor, type Sent } from "./policy";
+import { carries, isSite, knownOrigins, rule, standInFor, type Sent } from "./policy";
 
 /** How many pages each frame has asked for since a path was last opened, with every redirect and reload. */
 export type Loads = Map<string, number>;
-export type Guarded = { browser: Browser; loads: Loads; password?: string; close(): Promise<void> };
+/** The password of the role that is signing in, and the URLs that it has gone to. */
+export type SigningIn = { password: string; sentTo: Set<string> };
+export type Guarded = { browser: Browser; loads: Loads; signingIn?: SigningIn; close(): Promise<void> };
 type Command = [string, object];
 
 export const MAX_LOADS = 25;
@@ -38,7 +40,7 @@ function answer(sent: Sent, status: number, type: string, body: string): Command
   return ["Fetch.fulfillRequest", { responseCode: status, responseHeaders, body: Buffer.from(body).toString("base64") }];
 }
 
-function onRequest({ request, resourceType, frameId }, gate: Gate, secrets: Record<string, string>, { loads, password }: Guarded): Command {
+function onRequest({ request, resourceType, frameId }, gate: Gate, secrets: Record<string, string>, { loads, signingIn }: Guarded): Command {
   if (resourceType === "Document") {
     loads.set(frameId, (loads.get(frameId) ?? 0) + 1);
     if (loads.get(frameId)! > MAX_LOADS) return STAY;
@@ -49,7 +51,7 @@ function onRequest({ request, resourceType, frameId }, gate: Gate, secrets: Reco
     headers: Object.fromEntries(Object.entries<string>(request.headers).map(([name, value]) => [name.toLowerCase(), value])),
     body: Buffer.concat((request.postDataEntries ?? []).map(({ bytes }) => Buffer.from(bytes ?? "", "base64"))).toString(),
   };
-  const { action, url } = rule(sent, password);
+  const { action, url } = rule(sent, signingIn?.password);
   if (action === "preflight") return answer(sent, 204, "text/plain", "");
   if (action === "stand_in") {
     const { status, content_type, body } = standInFor(sent);
@@ -57,6 +59,12 @@ function onRequest({ request, resourceType, frameId }, gate: Gate, secrets: Reco
     return answer(sent, status, content_type ?? TYPES[path.extname(sent.url.pathname)] ?? "text/javascript", body);
   }
   if (action !== "send" && action !== "send_as_get") return REFUSE;
+  if (signingIn && carries(sent, signingIn.password)) {
+    // A page that retries would lock the account.
+    const where = sent.url.origin + sent.url.pathname;
+    if (signingIn.sentTo.has(where)) return REFUSE;
+    signingIn.sentTo.add(where);
+  }
   gate.admit(sent.url);
   // Headers are added hop by hop, so that a redirect cannot carry a secret to another origin.
   const added = isSite(sent.url) && sent.method !== "OPTIONS" ? { ...secrets } : {};

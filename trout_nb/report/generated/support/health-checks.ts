@@ -2,13 +2,12 @@
 import { escaped, match } from "./routes";
 import type { Screen } from "./screen";
 import { settings } from "./settings";
-import { namesSignIn } from "./sign-in";
 import type { Outline } from "./tab";
 import { isNamed, type Exchange } from "./traffic";
+import { says, saysAny } from "./vocabulary";
 
 type Known = { known?: string[] };
 
-const DENIAL = new RegExp(settings.patterns.denial, "i");
 const PRIVATE = /eyJ[\w-]+\.[\w-]+\.[\w-]*|[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+|(?<=\w)\?[\w-]+=\S*/g;
 const FILES = ["script", "stylesheet", "image", "font"];
 
@@ -32,9 +31,9 @@ export const healthChecks = {
   toBeTurnedAway(screen: Screen, seen: Outline) {
     if (screen.status === 401 || screen.status === 403) return;
     if (seen.elements.some(({ hint }) => hint === "password")) return;
-    if (stayed(screen)) return !(seen.texts.length <= 10 && seen.texts.some((text) => DENIAL.test(text))) && "it was let in";
+    if (stayed(screen)) return !(seen.texts.length <= 10 && seen.texts.some((text) => says(text, "denial"))) && "it was let in";
     const { path, asked } = screen;
-    const away = path === "/" || !path.startsWith("/") || namesSignIn(path) || DENIAL.test(path) || (/admin/i.test(asked) && !path.startsWith(`${asked}/`));
+    const away = path === "/" || !path.startsWith("/") || saysAny(path, "sign_in", "denial") || (says(asked, "admin") && !path.startsWith(`${asked}/`));
     return !away && `it landed on ${path}`;
   },
 

@@ -1,17 +1,19 @@
 // Decides what may leave the machine: reads of the app's own hosts, and signing in.
 import { deployment, twinsOf } from "./deployment";
-import { decoded, glob } from "./routes";
+import { decoded, glob, match } from "./routes";
 import { settings } from "./settings";
+import { says, saysAny } from "./vocabulary";
 
 export type Sent = { method: string; url: URL; headers: Record<string, string>; body: string };
 export type Party = "site" | "api" | "supabase" | "provider" | "third";
 export type Ruling = { action: "send" | "send_as_get" | "stand_in" | "preflight" | "write" | "sign_out" | "third_party"; url?: string };
 
-const SIGN_OUT = "(log|sign)[-_ ]?(out|off)|d[eé]connexion|abmelden|cerrar[-_]?sesi[oó]n";
-const SIGN_UP = /sign[-_]?up|regist|inscri|create[-_]?(user|account)|(reset|change|update)[-_]?pass/i;
 const ASSET = /\.([cm]?[jt]sx?|css|svg|png|jpe?g|webp|gif|avif|ico|woff2?)$/i;
 // Visitor analytics that Vercel, Lovable and Cloudflare serve from the app's own origin.
 const HOSTS_OWN = /^\/(_vercel\/(speed-)?insights\/|~flock\.js|~api\/analytics|cdn-cgi\/(rum|challenge-platform))/;
+// What a sign-in's own path may say, though the words act elsewhere.
+const BEGINS_SESSION = /(sessions?|tokens?|jwt)[/_-]?create|create[/_-]?(session|token)|callback/gi;
+const GRAPHQL_TEXT = /"""[^]*?"""|"(?:\\.|[^"\\])*"|#[^\n\r]*/g;
 const RPC = /\/rest\/v1\/rpc\/[^/]+$/;
 const NOT_ARGUMENTS = ["select", "order", "limit", "offset", "and", "or", "not", "columns", "on_conflict"];
 const CLERK = /^GET \/npm\/@clerk\/(clerk-js|ui)@|^GET \/v1\/client\/handshake\?|^\w+ \/v1\/.*[?&]_clerk_js_version=/;
@@ -83,17 +85,33 @@ function signsOut(sent: Sent): boolean {
   if (purposeOf(sent) === "sign_out") return true;
   // A bundler's log-out.js is an icon.
   if (onlyReads(sent) && ASSET.test(pathOf(sent))) return false;
-  const path = pathOf(sent).replace(/(?<=[a-z])(?=[A-Z])/g, "-").toLowerCase();
-  const asked = [...sent.url.searchParams].flat();
-  return new RegExp(`(?<![a-z])(${SIGN_OUT})(?![a-z])`).test(path) || asked.some((word) => new RegExp(`^(${SIGN_OUT})$`, "i").test(word));
+  // A longer value is a search, a filter or the path to come back to.
+  const asked = [...sent.url.searchParams].flat().filter((word) => /^[\p{L}_-]+( \p{L}+)?$/u.test(word));
+  return [pathOf(sent), ...asked].some((text) => says(text, "sign_out"));
 }
+
+/** The scan saw the server code of this path write when it answers a GET. */
+function acts(sent: Sent, party: Party): boolean {
+  // Next.js and React Router fetch a screen's data from a path of its own, and run the same code for it.
+  const path = sent.url.pathname.replace(/\/_next\/data\/[^/]+(.*?)(?:\/index)?\.json$/, "$1").replace(/(\/_root)?\.data$/, "");
+  const roots = [deployment.url, deployment.apiUrl].filter(Boolean).map((url) => new URL(url).pathname.replace(/\/$/, ""));
+  const paths = ["", settings.basePath, ...roots].filter((root) => `${path}/`.startsWith(`${root}/`)).map((root) => path.slice(root.length).replace(/\/+/g, "/"));
+  const isFile = ASSET.test(path) || path.includes("/_next/");
+  return settings.acting.some(({ base, route, screen, except }) => {
+    const served = base === party || (base === "api" && party === "site" && (!deployment.apiUrl || isSite(new URL(deployment.apiUrl))));
+    return served && !(screen && isFile) && paths.some((one) => match(route, one)) && !paths.some((one) => except.some((other) => match(other, one)));
+  });
+}
+
+const isMutation = ({ url }: Sent) => url.searchParams.getAll("query").some((query) => /(^|\})[\s,]*mutation\b[^{]*\{/.test(query.replace(GRAPHQL_TEXT, " ")));
 
 /** A provider's sign-in, or a POST that carries the password and is not there to store it. */
 function signsIn(sent: Sent, party: Party, password: string): boolean {
   if (purposeOf(sent)) return purposeOf(sent) === "sign_in";
   const stores = party === "provider" || (party === "supabase" && !RPC.test(pathOf(sent)) && !pathOf(sent).includes("/functions/v1/"));
   const posts = sent.method === "POST" && !sent.url.searchParams.has("_method");
-  return posts && !stores && !SIGN_UP.test(pathOf(sent)) && carries(sent, password);
+  const doesMore = saysAny(pathOf(sent).replace(BEGINS_SESSION, ""), "sign_up", "password_change", "acts");
+  return posts && !stores && !doesMore && carries(sent, password);
 }
 
 function isListedRead(sent: Sent): boolean {
@@ -133,12 +151,13 @@ export function rule(sent: Sent, password?: string): Ruling {
   if (signsOut(sent)) return { action: "sign_out" };
   // Hosts log a password that is in a URL, and Supabase Auth sends an email on that GET.
   const shown = password && sent.method === "GET" && [...sent.url.searchParams.values()].includes(password);
-  if (shown || pathOf(sent).endsWith("/auth/v1/reauthenticate")) return { action: "write" };
+  if (shown || isMutation(sent) || pathOf(sent).endsWith("/auth/v1/reauthenticate")) return { action: "write" };
   if (party === "third") {
     if (standInFor(sent)) return { action: "stand_in" };
     return { action: onlyReads(sent) && entriesFor(sent).some((entry) => entry.allow) ? "send" : "third_party" };
   }
   const purpose = purposeOf(sent);
+  if (onlyReads(sent) && sent.method !== "OPTIONS" && !purpose && acts(sent, party) && !isListedRead(sent)) return { action: "write" };
   if (onlyReads(sent) || purpose === "refresh" || purpose === "upkeep") return { action: "send" };
   if (purpose === "read") return { action: "send_as_get", url: String(sent.url).replace(/_method=\w+&?/, "") };
   if ((password && signsIn(sent, party, password)) || (party !== "provider" && isListedRead(sent))) return { action: "send" };

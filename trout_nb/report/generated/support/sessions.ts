@@ -3,19 +3,20 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { deployment, isLoopback, NO_ACCOUNTS, projectRoot, secret } from "./deployment";
 import type { Guarded } from "./guard";
 import { Screen } from "./screen";
 import { settings } from "./settings";
 import { signIn } from "./sign-in";
 import type { Credentials } from "./traffic";
+import { VOCABULARY } from "./vocabulary";
 
 type Item = { name: string; value: string };
 type State = { cookies: Item[]; origins: { localStorage: Item[] }[] };
 type Session = { state?: State; credentials?: Credentials; tabStorage?: [string, string[][]]; refusal?: string };
 
 const PATIENCE = 100_000;
+const PAGE_SCRIPT = `((VOCABULARY) => {\n${fs.readFileSync(new URL("page.js", import.meta.url), "utf8")}\n})(${JSON.stringify(VOCABULARY)});`;
 
 // Playwright loads the specs before it starts its workers, so they inherit this folder. Only its owner can read it.
 const made = process.env.TROUT_SESSIONS_OF_THIS_RUN ? undefined : fs.mkdtempSync(path.join(os.tmpdir(), "trout-"));
@@ -59,7 +60,7 @@ async function newScreen({ browser, loads }: Guarded, session: Session): Promise
     proxy: undefined,
     ignoreHTTPSErrors: isLoopback(deployment.url),
   });
-  await context.addInitScript({ path: fileURLToPath(new URL("page.js", import.meta.url)) });
+  await context.addInitScript({ content: PAGE_SCRIPT });
   if (session.tabStorage?.[1].length) {
     await context.addInitScript(([origin, items]) => {
       if (location.origin === origin && !sessionStorage.length) for (const [key, value] of items) sessionStorage.setItem(key, value);

@@ -1,34 +1,47 @@
-// Signs a role in through the app's own form. The form is known by its structure, not its language.
+// Signs a role in through the app's own form. The form is known by its structure, and its words can rule it out.
 import { accountOf } from "./deployment";
 import type { Guarded } from "./guard";
 import { carries, purposeOf } from "./policy";
 import { settings } from "./settings";
 import { isOk } from "./shapes";
 import type { Element, Outline, Tab } from "./tab";
+import { says, saysAny } from "./vocabulary";
 
 type Form = { identifier: number; password: number; submit: number };
 
-export const SIGN_IN = new RegExp(settings.patterns.signIn, "i");
-const SIGN_UP = new RegExp(settings.patterns.signUp, "i");
 const NO_SESSION = /csrf|xsrf|callback|locale|consent|^_g/i;
 const MOST_OPENERS = 6;
+const SLOWEST_SCREEN = 30_000;
+const SLOWEST_SESSION = 5000;
 
-export const namesSignIn = (path: string) => SIGN_IN.test(path) || /\/auth(entication)?$/i.test(path);
+const namesSignIn = (text: string) => says(text, "sign_in");
+const doesMore = (text: string) => saysAny(text, "acts", "sign_up", "password_change");
+
+/** A form that deletes the account asks for the same two fields, so its button and its heading have to be read. */
+function isSignIn(button: string, heading: string, path: string): boolean {
+  if (namesSignIn(button)) return !says(button, "acts");
+  // "Send" or "Confirm" alone leaves it to the heading.
+  const bare = says(button, "sends") && !/\s/.test(button.trim());
+  if (doesMore(button) && !bare) return false;
+  if (says(heading, "acts")) return false;
+  return namesSignIn(heading) || (!doesMore(heading) && (namesSignIn(path) || !doesMore(`${button} ${path}`)));
+}
 
 /** A form with one name and one password, or else one that asks for the name first. A sign-up asks for more. */
-function formIn({ elements, texts, frame_texts }: Outline, needs: "identifier" | "password"): Form | undefined {
+function formIn({ elements, texts, frame_texts }: Outline, path: string, needs: "identifier" | "password"): Form | undefined {
   const forms = [...new Set(elements.map((element) => element.form))].flatMap((form) => {
     const members = elements.filter((element) => element.form === form);
     const fields = members.filter(({ role, disabled, covered }) => role === "textbox" && !disabled && !covered);
     const passwords = fields.filter(({ hint }) => hint === "password");
     const names = fields.filter(({ hint }) => ["email", "text", "tel", "number"].includes(hint));
     const worded = ({ pieces }: Element) => pieces.every((piece) => texts.includes(piece) || frame_texts.includes(piece));
-    const rank = (button: Element) => (button.hint === "submit" ? 0 : 4) + (SIGN_IN.test(button.name) ? 0 : 2) + (worded(button) ? 0 : 1);
+    const rank = (button: Element) => (button.hint === "submit" ? 0 : 4) + (namesSignIn(button.name) ? 0 : 2) + (worded(button) ? 0 : 1);
     const later = members.slice(members.indexOf(fields.at(-1)!));
     const [submit] = later.filter(({ role, name }) => role === "button" && name).sort((a, b) => rank(a) - rank(b));
     const plain = passwords.length <= 1 && names.length <= 1 && fields.length === passwords.length + names.length;
-    const signsUp = submit && SIGN_UP.test(submit.name) && !SIGN_IN.test(submit.name);
-    if (!plain || signsUp || (form === null && !passwords.length)) return [];
+    if (!plain || (form === null && !passwords.length)) return [];
+    const heading = elements.slice(0, elements.indexOf(fields[0])).findLast(({ role, region }) => role === "heading" && region !== "frame");
+    if (!isSignIn(submit?.name ?? "", heading?.name ?? "", path)) return [];
     return [{ identifier: elements.indexOf(names[0]), password: elements.indexOf(passwords[0]), submit: elements.indexOf(submit) }];
   });
   const fitting = forms.filter((form) => form[needs] >= 0);
@@ -38,10 +51,11 @@ function formIn({ elements, texts, frame_texts }: Outline, needs: "identifier" |
 /** Controls that may bring the form out: a tab, a toggle, a button that opens a dialog. */
 function openersIn({ elements }: Outline, tab: Tab): number[] {
   const there = namesSignIn(tab.path) || elements.some(({ hint }) => hint.includes("password"));
-  const rank = ({ name, role }: Element) => (SIGN_IN.test(name) ? 0 : 2) + (role === "tab" ? 0 : 1);
+  const rank = ({ name, role }: Element) => (namesSignIn(name) ? 0 : 2) + (role === "tab" ? 0 : 1);
   return elements
     .filter(({ role, hint, disabled, covered }) => ["tab", "button", "link"].includes(role) && !["selected", "submit"].includes(hint) && !disabled && !covered)
-    .filter(({ name, role, region }) => SIGN_IN.test(name) || (there && role !== "link" && region !== "frame"))
+    .filter(({ name, role, region }) => namesSignIn(name) || (there && role !== "link" && region !== "frame"))
+    .filter(({ name }) => !says(name, "acts"))
     .filter(({ to }) => !to || (tab.pathOf(to) ?? tab.path) !== tab.path)
     .sort((a, b) => rank(a) - rank(b))
     .map((opener) => elements.indexOf(opener));
@@ -68,6 +82,7 @@ export async function signIn(tab: Tab, guard: Guarded, role: string): Promise<vo
 
   for (let attempt = 0; attempt <= MOST_OPENERS; attempt++) {
     await tab.open(settings.signIn);
+    if ((tab.status ?? 0) >= 500) throw cannot(`${settings.signIn} answered ${tab.status}`);
     if (attempt) {
       const opener = openersIn(await tab.read(), tab)[attempt - 1];
       if (opener === undefined) break;
@@ -75,27 +90,34 @@ export async function signIn(tab: Tab, guard: Guarded, role: string): Promise<vo
       await tab.clickAt(opener);
       await tab.settle();
     }
-    const form = formIn(await tab.read(), "identifier");
+    const before = await tab.read();
+    const form = formIn(before, tab.path, "identifier");
     if (!form || (form.password < 0 && !namesSignIn(tab.path))) continue;
 
     const earlier = await stored(tab);
-    guard.password = account.password;
-    let seen: Outline;
+    const sentTo = new Set<string>();
+    guard.signingIn = { password: account.password, sentTo };
     try {
-      seen = await submit(form);
-      const second = form.password < 0 && formIn(seen, "password");
-      if (second) seen = await submit(second);
+      const seen = await submit(form);
+      const second = form.password < 0 && formIn(seen, tab.path, "password");
+      if (second) await submit(second);
     } finally {
-      guard.password = undefined;
+      guard.signingIn = undefined;
     }
     const sent = tab.traffic.exchanges.filter((exchange) => !exchange.blocked);
     const answer = sent.findLast((one) => purposeOf(one.sent) === "sign_in" && !isOk(one)) ?? sent.findLast((one) => carries(one.sent, account.password));
-    if (!answer) continue;
-    if (!isOk(answer)) throw cannot(answer.status ? `the app answered ${answer.status}` : "the app did not answer");
+    if (!answer && !sentTo.size) continue;
+    if (answer && !isOk(answer)) throw cannot(answer.status ? `the app answered ${answer.status}` : "the app did not answer");
     // A provider with a host of its own says no with a status. Others answer 200 and show the form again.
-    const askedAgain = !["supabase", "provider"].includes(answer.party) && formIn(seen, "password");
-    if (askedAgain || (await stored(tab)).every((item) => earlier.includes(item))) throw cannot("the app took the password but began no session");
-    return;
+    const trusted = ["supabase", "provider"].includes(answer?.party);
+    // The form stays on show until the next screen has come, however long that takes.
+    for (const started = Date.now(); ; await tab.settle()) {
+      const seen = await tab.read();
+      const began = (await stored(tab)).some((item) => !earlier.includes(item));
+      if (began && (trusted || !formIn(seen, tab.path, "password"))) return;
+      if (seen.texts.some((text) => says(text, "wrong_password") && !before.texts.includes(text))) throw cannot("the app refused the account");
+      if (Date.now() - started > (began ? SLOWEST_SCREEN : SLOWEST_SESSION)) throw cannot("the app took the password but began no session");
+    }
   }
   throw cannot(`no form at ${settings.signIn} sent the password`);
 }

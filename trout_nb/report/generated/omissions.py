@@ -1,0 +1,52 @@
+"""What the export leaves out of the baseline, and why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from trout_nb.model.scenario import Scenario
+from trout_nb.report.generated import statements
+from trout_nb.report.generated.acting import ActingRoutes
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A scenario that has no test, or with `kind`, those of its checks that have no assertion."""
+
+    scenario: str
+    reason: str
+    kind: str = ""
+
+
+def split(suite: Sequence[Scenario], acting: ActingRoutes) -> tuple[list[Scenario], list[Omission]]:
+    """The scenarios that become tests, and all that is left out."""
+    exported, omitted = [], []
+    for scenario in suite:
+        if reason := next(_reasons(scenario, acting), None):
+            omitted.append(Omission(scenario.id, reason))
+            continue
+        exported.append(scenario)
+        omitted += [Omission(scenario.id, _no_assertion([kind]), kind) for kind in _lacking(scenario)]
+    return exported, omitted
+
+
+def _reasons(scenario: Scenario, acting: ActingRoutes) -> Iterator[str]:
+    visited, lead = [(scenario.base or "site", scenario.target)], scenario.lead
+    while lead:
+        visited.append(("site", lead.screen))
+        lead = lead.via
+    for base, route in visited:
+        if effect := acting.effect_of(base, route):
+            yield f"GET {route} does more than read ({effect.what})"
+    if scenario.steps and (stopped := getattr(scenario, "stopped", ())):
+        yield f"its step sends a request that may do more than read ({', '.join(stopped)})"
+    if not statements.asserted(scenario):
+        lacking = _lacking(scenario)
+        yield _no_assertion(lacking) if lacking else "every check is muted"
+
+
+def _lacking(scenario: Scenario) -> list[str]:
+    return sorted({check.kind for check in statements.unasserted(scenario)})
+
+
+def _no_assertion(kinds: Sequence[str]) -> str:
+    return f"the export has no assertion for {', '.join(kinds)}"
