@@ -179,3 +179,54 @@ def test_a_set_up_project_need_check_nothing(path, name, rule):
     source = f"import {{ test as {name} }} from '@playwright/test'\n{name}('signs in', async () => {{ await go() }})"
 
     assert errors(source, path=path) == {rule} - {None}
+
+
+@pytest.mark.parametrize(
+    ("fixture", "asked", "name"),
+    [
+        ("async ({ page }, use) => use(shelf(page))", "shop", "shop"),
+        ("[async ({ page }, use) => use(await Basket.create(page)), { scope: 'test' }]", "shop", "shop"),
+        ("async ({ page }, use) => use(new Basket(page))", "shop: mine", "mine"),
+    ],
+)
+def test_a_method_with_an_everyday_name_is_found_through_its_fixture(fixture, asked, name):
+    has = "async has(n) { await expect(this.list).toHaveText(n) }"
+    others = {
+        "lib/fixtures.ts": f"import {{ Basket, shelf }} from './parts'\n"
+        f"const test = base.extend({{ shop: {fixture} }})",
+        "lib/parts.ts": f"export class Basket {{ {has} }}\nexport const shelf = (page) => ({{ {has} }})",
+    }
+    source = "import { test } from '../lib/fixtures'\n"
+
+    assert errors(source + in_a_test(f"await {name}.has('a')", asked), others) == set()
+    assert errors(source + in_a_test("new Set().has('a')", asked), others) == {NONE}
+
+
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        ("login.greets('Ada')", None),
+        ("login.goto()", None),
+        ("login.sign_in()", NONE),
+        ("page.goto('/')", NONE),
+        ("login.price(1)", NONE),
+    ],
+)
+def test_a_page_object_is_read_in_python_too(body, rule):
+    others = {
+        "tests/conftest.py": "from pages import LoginPage\nfrom app import prices\n"
+        "@pytest.fixture\ndef login(page): return LoginPage(page)\n",
+        "pages/__init__.py": "from .sign_in import LoginPage\n",
+        "pages/sign_in.py": "from playwright.sync_api import expect\nclass LoginPage:\n"
+        "    def greets(self, name): expect(self.heading).to_have_text(name)\n"
+        "    def goto(self): self.greets('you')\n"
+        "    def sign_in(self): self.page.goto('/login')\n",
+        "app/prices.py": "def price(n): assert n > 0\n",
+    }
+
+    assert errors(f"def test_it(login, page):\n    {body}\n", others, "tests/test_a.py") == {rule} - {None}
+
+
+@pytest.mark.parametrize(("opener", "rule"), [("expect.poll", None), ("expect", "TAUTOLOGICAL_ASSERTION")])
+def test_a_polled_function_is_not_itself_what_is_checked(opener, rule):
+    assert errors(in_a_test(f"await {opener}(() => sent).not.toBeNull()")) == {rule} - {None}

@@ -72,8 +72,12 @@ class Library:
         direct = [
             path for path in others if _module_name(path) in named or _is_conftest_of(path, reading.path)
         ]
-        reached = self._imports.reached_from(reading.path) if reading.is_script else []
-        return list(dict.fromkeys([*direct, *reached]))
+        reached = (
+            self._imports.reached_from(reading.path)
+            if reading.is_script
+            else self._imports.page_objects_from([reading.path, *direct])
+        )
+        return [path for path in dict.fromkeys([*direct, *reached]) if path != reading.path]
 
     def _read_support(self, reading: Reading) -> list[Reading]:
         return list(filter(None, map(self.reading, self._near(reading))))

@@ -12,6 +12,7 @@ from trout_nb.integrity.languages import dialect_for
 from trout_nb.integrity.reading.assertions import claims_at
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import declared_parts, live_parts
+from trout_nb.integrity.reading.imports import IMPORTS_A_BROWSER
 from trout_nb.integrity.reading.names import Names, name_of
 from trout_nb.integrity.reading.receivers import classes_in, meant_by
 from trout_nb.integrity.reading.remembering import remembered
@@ -109,6 +110,11 @@ class Reading:
     def is_script(self) -> bool:
         return self.language in ("javascript", "typescript")
 
+    @cached_property
+    def drives_a_browser(self) -> bool:
+        """For Python."""
+        return any(map(IMPORTS_A_BROWSER.match, self.lines))
+
     def support(self) -> list["Reading"]:
         """The other files whose functions this one can call."""
         return self._support(self)
@@ -177,7 +183,8 @@ class Reading:
         if not (here_only or is_own) and (is_called or self.names.origin(callee)):
             name = self.names.qualified(callee).rpartition(".")[2].strip("?") or callee.verb
             found = local + self._lookup(self, name)
-        return meant_by(self, callee, found) if self.is_script and callee.kind == "member" else found
+        has_page_objects = self.is_script or any(it.reading.drives_a_browser for it in found)
+        return meant_by(self, callee, found) if has_page_objects and callee.kind == "member" else found
 
     def is_a_test(self, term: Term) -> bool:
         return term in self._tests_by_term

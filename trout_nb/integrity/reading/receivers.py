@@ -1,10 +1,10 @@
-"""Which of the methods of one name a call in a script means, going by what it is called on."""
+"""Which of the methods of one name a call means, going by what it is called on."""
 
 import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from trout_nb.integrity.reading.names import name_of
+from trout_nb.integrity.reading.names import is_fixture, name_of, parameter_names
 from trout_nb.integrity.syntax.terms import Term
 
 if TYPE_CHECKING:
@@ -22,10 +22,10 @@ _BUILT_IN = re.compile(
 def meant_by(reading: "Reading", callee: Term, methods: "list[Helper]") -> "list[Helper]":
     """Those of the receiver's class. If that can't be told, all of them, unless the name is an everyday one."""
     receiver = callee.first
-    if not methods or receiver.path in ("this", "super"):
+    if not methods or receiver.path in ("this", "super", "self", "super()"):
         return methods
     made = reading.names.qualified(receiver).removesuffix("()").rpartition(".")[2]
-    names = {receiver.verb, made} - {"", "?"}
+    names = {receiver.verb, made, _fixture_renamed_to(reading, receiver)} - {"", "?"}
     for _ in range(4):  # From a fixture to its class, and on to the classes that it extends.
         wanted = set(map(_plain, names))
         if own := [it for it in methods if wanted & _owners(it)]:
@@ -43,7 +43,7 @@ def meant_by(reading: "Reading", callee: Term, methods: "list[Helper]") -> "list
 
 
 def classes_in(reading: "Reading") -> dict[str, set[str]]:
-    """For a fixture or a property, the classes that it is made from. For a class, those that it extends."""
+    """For a fixture or a property, the classes or factories that make it. For a class, those that it extends."""
     found: dict[str, set[str]] = {}
     for term in reading.terms:
         if term.kind == "class":
@@ -54,7 +54,24 @@ def classes_in(reading: "Reading") -> dict[str, set[str]]:
             names = [term.holder.first.verb if term.holder.kind == "assign" else term.holder.name]
             for name in filter(None, [*names, name_of(fixture) if fixture else ""]):
                 found.setdefault(name, set()).add(term.verb)
+        elif term.kind == "function" and is_fixture(term) and (name := _fixture_name(term)):
+            makers = {it.chain[0].name for it in term.last.walk() if it.kind == "call"}
+            found.setdefault(name, set()).update(makers.difference(parameter_names(term)))
     return found
+
+
+def _fixture_name(function: Term) -> str:
+    """One that has options is written in a list with them."""
+    return function.holder.holder.name if function.holder.kind == "list" else name_of(function)
+
+
+def _fixture_renamed_to(reading: "Reading", receiver: Term) -> str:
+    """`cart`, for the `mine` of `async ({ cart: mine }) => {}`."""
+    given = reading.names.definition(receiver)
+    if given is None or given.source.kind != "function":
+        return ""
+    asked = given.source.parts[1].first.parts
+    return next((it.name for it in asked if it.kind == "keyword" and it.last.name == receiver.name), "")
 
 
 def _owners(method: "Helper") -> set[str]:

@@ -18,6 +18,8 @@ _NOT_AN_ASSERTION = re.compile(r"(called_(once_)?with|called_once|not_called|any
 
 def always_holds(claim: Claim, names: Names, against_itself: bool = True) -> bool:
     """`against_itself` is whether comparing a thing with itself counts, as it doesn't in a test of `==`."""
+    if claim.subject.kind == "function" and "poll" in (link.verb for link in claim.term.chain):
+        return False  # `expect.poll` judges what the function gives.
     fixed = replace(
         claim,
         subject=_own_data(claim.subject, names) or names.fixed(claim.subject),
