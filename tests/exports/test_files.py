@@ -13,7 +13,9 @@ from tests.integrity.running.fixtures import sample
 from trout_nb.api.workspace import Workspace
 from trout_nb.model.map import Effect, Endpoint, Map, Screen
 from trout_nb.model.scenario import CheckKind, Draft, Lead
-from trout_nb.report.generated import statements
+from trout_nb.model.visit import Step
+from trout_nb.report.generated import omissions, statements
+from trout_nb.report.generated.acting import ActingRoutes
 from trout_nb.store.folder import Folder
 
 __all__ = ["sample"]
@@ -105,6 +107,16 @@ def test_a_scenario_that_would_ask_for_a_route_that_writes_is_left_out(tmp_path,
         "job": "GET /api/jobs/nightly does more than read (updates orders)",
     }
     assert export.to_dict()["tests"] == 2
+
+
+def test_a_step_whose_get_was_stopped_is_left_out_and_a_screen_is_not():
+    clicked = scenario("tidy", "/", OK, steps=[Step(do="click", role="button", name="Tidy")])
+    suite = [one.model_copy(update={"stopped": ("GET /api/tidy",)}) for one in (HOME, clicked)]
+
+    exported, [omitted] = omissions.split(suite, ActingRoutes(Map()))
+
+    assert ([one.id for one in exported], omitted.scenario) == (["home"], "tidy")
+    assert "GET /api/tidy" in omitted.reason
 
 
 def test_without_a_baseline_it_says_how_to_get_one(tmp_path):

@@ -13,9 +13,15 @@ from trout_nb.model.scenario import Kind
 UNMET = r"Expected the |expect\("
 
 
+def exported(app):
+    """Writes the export, and gives the scenarios that have a test."""
+    left_out = {one["scenario"] for one in app.generate().not_exported if not one["kind"]}
+    return [one for one in app.suite() if one.id not in left_out]
+
+
 def one_of_each_kind(app):
     """Those that sign in and have a parameter come first, since they use most of the export."""
-    ordered = sorted(app.suite(), key=lambda one: (one.role != "anonymous", ":" in one.target))
+    ordered = sorted(exported(app), key=lambda one: (one.role != "anonymous", ":" in one.target))
     return {one.kind: one.id for one in ordered}
 
 
@@ -27,7 +33,13 @@ def test_each_assertion_has_its_evidence_and_audit_finds_nothing(shop_app):
     export = shop_app.generate()
 
     specs = "".join((shop_app.path / file).read_text() for file in export.files if "/support/" not in file)
-    checks = [check for one in shop_app.suite() for check in one.checks if check.kind != "steps"]
+    omitted = {(one["scenario"], one["kind"]) for one in export.not_exported}
+    checks = [
+        check
+        for one in shop_app.suite()
+        for check in one.checks
+        if check.kind != "steps" and not omitted & {(one.id, ""), (one.id, check.kind)}
+    ]
     assert len(re.findall(r"// observed: \S.*\n +(?:await )?expect\(", specs)) == len(checks)
     found = trout.audit("tests/trout", project=shop_app.path)
     assert (found.status, found.findings, found.suppressed, found.unread) == ("pass", (), (), ())
@@ -35,7 +47,6 @@ def test_each_assertion_has_its_evidence_and_audit_finds_nothing(shop_app):
 
 
 def test_each_kind_of_scenario_passes_and_no_write_reaches_the_server(shop, shop_app):
-    shop_app.generate()
     chosen = one_of_each_kind(shop_app)
 
     found = verdicts(playwright_test, shop_app.path, only(chosen.values()))
@@ -62,11 +73,11 @@ def test_it_fails_where_the_shop_is_broken(shop, shop_app):
 
 @pytest.mark.full
 def test_the_whole_export_passes_and_no_write_reaches_the_server(shop, shop_app):
-    shop_app.generate()
+    scenarios = exported(shop_app)
 
     found = verdicts(playwright_test, shop_app.path) | verdicts(vitest_run, shop_app.path)
 
-    assert found == {one.id: "passed" for one in shop_app.suite()}
+    assert found == {one.id: "passed" for one in scenarios}
     assert (shop.writes(), shop.third_party_calls()) == ([], [])
 
 
