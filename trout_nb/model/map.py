@@ -67,14 +67,22 @@ class Endpoint(Item):
 
 
 class Filter(Item):
-    """One condition of a query, such as `eq` on `owner_id`. Its value is never kept."""
+    """One condition of a query, such as `eq` on `owner_id`.
+
+    `value` is as PostgREST spells it (`true`, `null`, `draft`, `(draft,live)`, `is.null` after `not`). It is kept
+    only if the source gives it as a boolean, null, a small number or a plain word, and never printed.
+    """
 
     operator: str
     column: str | None = None
+    value: str | None = Field(default=None, exclude=True, repr=False)
 
 
 class DataOperation(Item):
-    """One query. `table` is the function's name for `rpc`, and None when only known at run time."""
+    """One query. `table` is the function's name for `rpc`, and None when only known at run time.
+
+    `embeds` are the other tables that its `select` brings along.
+    """
 
     file: str
     line: int
@@ -83,6 +91,7 @@ class DataOperation(Item):
     schema_name: str = Field(default="public", alias="schema")
     columns: tuple[str, ...] = ()
     filters: tuple[Filter, ...] = ()
+    embeds: tuple[str, ...] = ()
     in_browser: bool = False
 
 
@@ -160,12 +169,16 @@ class View(Item):
 
 
 class Function(Item):
-    """A database function. `arguments` are the types that tell it from its overloads."""
+    """A database function. `arguments` are the types that tell it from its overloads.
+
+    `writes` is None when neither its volatility nor its body shows whether it does.
+    """
 
     schema_name: str = Field(default="public", alias="schema")
     name: str
     arguments: tuple[str, ...] = ()
     security_definer: bool = False
+    writes: bool | None = None
     file: str | None = None
     line: int | None = None
 
@@ -207,7 +220,8 @@ class Map(Item):
 
     `route_prefix` comes before every route in a URL: a base path such as `/app`, or `/#` for a hash router.
     `phrases` is all the text that the source could put on a screen.
-    `names` are the identifiers, properties and keys of the app's own source, and the schema's columns.
+    `names` are the identifiers, properties and keys of the app's own source, the schema's tables and columns,
+    and the names of the files that the app ships or spells.
     `public_keys` pairs each Supabase URL with the anon or publishable key that the app uses there.
     """
 

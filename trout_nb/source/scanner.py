@@ -15,10 +15,13 @@ from trout_nb.repository.workspace import workspace_top
 from trout_nb.source.app import App, is_source, is_test, supabase_folders
 from trout_nb.source.cache import Cache
 from trout_nb.source.discovery import find_app
-from trout_nb.source.frameworks.protocol import Finding, Prefix, Route, installed_frameworks
+from trout_nb.source.effects import Effects
+from trout_nb.source.frameworks.protocol import Finding, Handler, Prefix, Route, installed_frameworks
 from trout_nb.source.inventory import omissions, requests, services
+from trout_nb.source.inventory.names import names
 from trout_nb.source.inventory.operations import data_operations, server_actions
 from trout_nb.source.inventory.phrases import phrases
+from trout_nb.source.inventory.public_keys import public_keys
 from trout_nb.source.inventory.screens import screens
 from trout_nb.source.inventory.tables import tables
 from trout_nb.source.linking.codebase import Codebase
@@ -65,13 +68,20 @@ def _map(code: Codebase, root: str, results: Cache) -> Map:
     app, others = find_app(code, root, frameworks.values())
     surveys = {name: list(framework.survey(app)) for name, framework in frameworks.items()}
     used = (name for name, one in frameworks.items() if surveys[name] or any(one.entries(code, app.folder)))
-    found = _draw_up(app, tuple(used), [*others, *chain(*surveys.values())], schema_in(app.supabase_folder))
+    findings = [*others, *chain(*surveys.values())]
+    found = _draw_up(app, tuple(used), findings, schema_in(app.supabase_folder), results)
     return _seen_from_root(app, found) if root else found
 
 
-def _draw_up(app: App, frameworks: tuple[str, ...], findings: list[Finding], schema: Schema) -> Map:
+def _draw_up(
+    app: App, frameworks: tuple[str, ...], findings: list[Finding], schema: Schema, results: Cache
+) -> Map:
     modules = [app.code.module(file) for file in app.sources]
-    operations = tuple(data_operations(app))
+    operations = tuple(data_operations(app, (facts.table for facts in schema.tables)))
+    functions = tuple(facts.function for facts in schema.functions)
+    handlers = _all(Handler, findings)
+    effects = Effects(app.code, functions, handlers, results)
+    served = [one.endpoint.model_copy(update={"effects": effects.of(one.server)}) for one in handlers]
     fetches = list(requests.fetches(app))
     gaps = (
         omissions.unresolved_code(app, operations),
@@ -80,9 +90,9 @@ def _draw_up(app: App, frameworks: tuple[str, ...], findings: list[Finding], sch
     )
     return Map(
         frameworks=frameworks,
-        screens=screens(app, _all(Route, findings), operations),
+        screens=screens(app, _all(Route, findings), operations, effects),
         route_prefix=next((prefix.path for prefix in _all(Prefix, findings)), ""),
-        endpoints=requests.endpoints(app, _all(Endpoint, findings), fetches),
+        endpoints=requests.endpoints(app, [*_all(Endpoint, findings), *served], fetches),
         server_actions=tuple(server_actions(app)),
         data_operations=operations,
         storage_calls=tuple(call for module in modules for call in module.storage_calls),
@@ -91,13 +101,15 @@ def _draw_up(app: App, frameworks: tuple[str, ...], findings: list[Finding], sch
         tables=tables(schema, operations),
         policies=schema.policies,
         views=tuple(facts.view for facts in schema.views),
-        functions=tuple(facts.function for facts in schema.functions),
+        functions=functions,
         third_parties=services.third_parties(app, fetches),
         supabase_urls=services.supabase_urls(app),
         sign_in_provider=services.sign_in_provider(app),
         environment_variables=tuple(sorted({name for module in modules for name, _ in module.variables})),
         warnings=warnings(Exposure(app, schema, operations)),
         phrases=phrases(app),
+        names=names(app, schema),
+        public_keys=public_keys(app),
         # These three come last, because files are read, and found wanting, only as the rest asks for them.
         unresolved=tuple(dict.fromkeys(chain(_all(Notice, findings), *gaps))),
         skipped=tuple(omissions.skipped(app)),
@@ -111,7 +123,8 @@ def _all(kind: type[T], findings: Iterable[object]) -> list[T]:
 
 def _seen_from_root(app: App, found: Map) -> Map:
     def moved(item: Item) -> Item:
-        file = getattr(item, "file", None)
+        file, effects = getattr(item, "file", None), getattr(item, "effects", None)
+        item = item.model_copy(update={"effects": tuple(map(moved, effects))}) if effects else item
         return item.model_copy(update={"file": app.from_root(file)}) if file else item
 
     lists = {name: value for name, value in found if isinstance(value, tuple) and _all(Item, value)}

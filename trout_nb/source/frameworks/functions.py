@@ -9,7 +9,7 @@ from trout_nb.repository.files import join
 from trout_nb.source.app import App, Entry, is_source, is_test
 from trout_nb.source.frameworks.handlers import handler_endpoint, tested_methods
 from trout_nb.source.frameworks.paths import route_path
-from trout_nb.source.frameworks.protocol import Finding
+from trout_nb.source.frameworks.protocol import Finding, Handler, ServerCode
 from trout_nb.source.linking.codebase import Codebase
 
 _EDGE_FUNCTION = re.compile(r"/([^_/][^/]*)/index\.[jt]sx?")
@@ -26,7 +26,7 @@ class Functions:
             yield from _edge_functions(app.code, join(app.supabase_folder, "functions"))
 
 
-def _vercel_functions(code: Codebase, folder: str) -> Iterator[Endpoint]:
+def _vercel_functions(code: Codebase, folder: str) -> Iterator[Handler]:
     home = join(folder, "api")
     # With a manifest and sources of its own, `api` is a server package and not a folder of functions.
     if join(home, "package.json") in code.files and code.files.under(join(home, "src")):
@@ -37,8 +37,11 @@ def _vercel_functions(code: Codebase, folder: str) -> Iterator[Endpoint]:
             yield from filter(None, [handler_endpoint(code, file, route_path("api", path), "function")])
 
 
-def _edge_functions(code: Codebase, home: str) -> Iterator[Endpoint]:
+def _edge_functions(code: Codebase, home: str) -> Iterator[Handler]:
     for file in code.files.under(home):
         if match := _EDGE_FUNCTION.fullmatch(file.removeprefix(home)):
             path, methods = f"/functions/v1/{match[1]}", tested_methods(code.files.read(file), "POST")
-            yield Endpoint(path=path, methods=methods, origin="function", base="supabase", file=file, line=1)
+            endpoint = Endpoint(
+                path=path, methods=methods, origin="function", base="supabase", file=file, line=1
+            )
+            yield Handler(endpoint, (ServerCode(file, kind="script"),))

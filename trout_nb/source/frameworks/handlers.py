@@ -3,6 +3,7 @@
 import re
 
 from trout_nb.model.map import Endpoint, Origin
+from trout_nb.source.frameworks.protocol import Handler, ServerCode
 from trout_nb.source.linking.codebase import Codebase, Symbol
 from trout_nb.source.reading.requests import METHODS
 
@@ -10,7 +11,7 @@ _TESTED = re.compile(r"""(?:[mM]ethod\s*[!=]==?|\bcase)\s*["'](GET|POST|PUT|PATC
 _READS_BODY = re.compile(r"\breq(?:uest)?\.(?:body\b|json\(|formData\(|text\()")
 
 
-def handler_endpoint(code: Codebase, file: str, path: str, origin: Origin) -> Endpoint | None:
+def handler_endpoint(code: Codebase, file: str, path: str, origin: Origin) -> Handler | None:
     """The endpoint of a file that exports a function for each method, or else one function for all."""
     exported = {method: found for method in METHODS if (found := code.exported(file, method))}
     if not exported and (origin == "route_handler" or not _has_one_handler(code, file)):
@@ -19,7 +20,9 @@ def handler_endpoint(code: Codebase, file: str, path: str, origin: Origin) -> En
     own = [one.name for one in exported.values() if isinstance(one, Symbol) and one.file == file]
     line = min((definitions[name].line for name in own), default=1)
     methods = tuple(exported) or tested_methods(code.files.read(file), "GET")
-    return Endpoint(path=path, methods=methods, origin=origin, file=file, line=line)
+    endpoint = Endpoint(path=path, methods=methods, origin=origin, file=file, line=line)
+    answers_get = "GET" in exported or not exported
+    return Handler(endpoint, (ServerCode(file, ("GET" if exported else "default",)),) if answers_get else ())
 
 
 def tested_methods(source: str, default: str) -> tuple[str, ...]:

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from trout_nb.model.map import Endpoint
-from trout_nb.model.signs import names_sign_in
+from trout_nb.model.vocabulary import says
 from trout_nb.repository.files import folders_above, is_under, join
 from trout_nb.source.app import App, Entry, is_source, is_test
 from trout_nb.source.frameworks.guards import Guards
 from trout_nb.source.frameworks.handlers import handler_endpoint
 from trout_nb.source.frameworks.middleware import Middleware
 from trout_nb.source.frameworks.paths import route_path
-from trout_nb.source.frameworks.protocol import Finding, Prefix, Route
+from trout_nb.source.frameworks.protocol import Finding, Handler, Prefix, Route, ServerCode
 from trout_nb.source.javascript.values import last_word
 from trout_nb.source.linking.codebase import Codebase
 
@@ -24,6 +23,9 @@ _SPECIAL = frozenset(
 )
 _MIDDLEWARE = ("middleware", "proxy")
 _BESIDE = (*_MIDDLEWARE, "instrumentation", "i18n", "i18n/request")
+_AROUND = ("layout", "template", "loading")
+_PAGE_HOOKS = ("generateMetadata", "generateViewport")
+_DATA_HOOKS = ("getServerSideProps", "getStaticProps")
 _NOT_ROUTED = re.compile(r"/(?:_|\(\.+\))")
 _BASE_PATH = re.compile(r"""^\s*basePath:\s*["'](/[^"']+)""", re.MULTILINE)
 
@@ -60,7 +62,7 @@ def _beside(code: Codebase, folder: str, names: tuple[str, ...]) -> Iterator[str
 
 
 def _guarded(route: Route, middleware: list[Middleware]) -> Route:
-    if route.guard or names_sign_in(route.path) or not any(one.guards(route.path) for one in middleware):
+    if route.guard or says(route.path, "sign_in") or not any(one.guards(route.path) for one in middleware):
         return route
     return replace(route, guard="middleware")
 
@@ -107,19 +109,61 @@ def _app_router(code: Codebase, folder: str) -> Iterator[Finding]:
             names = (
                 last_word(one) or "layout" for one in reversed(around) if guards.is_guard(last_word(one), one)
             )
-            yield _page(code, file, path, next(names, None))
+            rendered = [*_rendered_with(file, place, files), file]
+            yield replace(
+                _page(code, file, path, next(names, None)),
+                layouts=tuple(code.export(one, "default") for one in rendered[:-1]),
+                server=tuple(entry for one in rendered for entry in _server_components(code, one)),
+            )
         elif _stem(file) == "route" and (endpoint := handler_endpoint(code, file, path, "route_handler")):
             yield endpoint
 
 
-def _pages_router(code: Codebase, folder: str) -> Iterator[Route | Endpoint]:
+def _rendered_with(page: str, place: str, files: list[tuple[str, str]]) -> Iterator[str]:
+    """The layouts and the like above a page, and what their slots show beside it."""
+    above = set(folders_above(page))
+    for file, other in files:
+        holder, is_slot, _ = file.partition("/@")
+        if posixpath.dirname(file) in above:
+            is_shown = _stem(file) in _AROUND
+        elif is_slot and holder in above and not _NOT_ROUTED.search(other):
+            own, pages = _without_slots(other), _without_slots(place)
+            is_around = _stem(file) in (*_AROUND, "default") and f"{pages}/".startswith(f"{own}/")
+            is_shown = is_around or (_stem(file) == "page" and own == pages)
+        else:
+            is_shown = False
+        if is_shown:
+            yield file
+
+
+def _without_slots(place: str) -> str:
+    return re.sub(r"/(?:@[^/]*|\([^/]*\)(?=/|$))", "", place).rstrip("/")
+
+
+def _server_components(code: Codebase, file: str) -> Iterator[ServerCode]:
+    yield ServerCode(file, ("default",), "component")
+    yield from (ServerCode(file, (hook,)) for hook in _PAGE_HOOKS if code.exported(file, hook))
+
+
+def _data_hooks(code: Codebase, file: str) -> Iterator[ServerCode]:
+    yield from (ServerCode(file, (hook,)) for hook in _DATA_HOOKS if code.exported(file, hook))
+    if "getInitialProps" in code.files.read(file):
+        yield ServerCode(file, ("default", "getInitialProps"))
+
+
+def _pages_router(code: Codebase, folder: str) -> Iterator[Route | Handler]:
+    shells = [file for file, path in _pages_files(code, folder) if path == "/_app"]
     for file, path in _pages_files(code, folder):
         if is_under(path + "/", "/api"):
             yield from filter(None, [handler_endpoint(code, file, route_path(path), "function")])
         elif path not in ("/_app", "/_document", "/_error", "/404", "/500") and code.exported(
             file, "default"
         ):
-            yield _page(code, file, route_path(path), None)
+            yield replace(
+                _page(code, file, route_path(path), None),
+                layouts=tuple(code.export(one, "default") for one in shells),
+                server=tuple(entry for one in (*shells, file) for entry in _data_hooks(code, one)),
+            )
 
 
 def _page(code: Codebase, file: str, path: str, guard: str | None) -> Route:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
-from typing import Protocol, runtime_checkable
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import Endpoint, Notice
@@ -14,12 +14,24 @@ from trout_nb.source.linking.codebase import Codebase
 GROUP = "trout_nb.frameworks"
 
 
+class ServerCode(NamedTuple):
+    """Code that the server runs for a GET: a `function` that it calls, a `component`, or a whole `script`.
+
+    `path` is a name that the file exports, then any keys within it or within the options that it was made from.
+    """
+
+    file: str
+    path: tuple[str, ...] = ()
+    kind: Literal["function", "component", "script"] = "function"
+
+
 @dataclass(frozen=True)
 class Route:
     """A full path, where it is declared, and what it shows: a component or a JSX element.
 
     Of several routes with one path, the first is the screen. `within` has the file and line of each
     declaration in code whose content shows on this route: its own, and those of the routes around it.
+    `layouts` are the components around it, and `server` is what the server runs to render it.
     """
 
     path: str
@@ -29,6 +41,16 @@ class Route:
     redirect: str | None = None
     guard: str | None = None
     within: tuple[tuple[str, int], ...] = ()
+    layouts: tuple[Value, ...] = ()
+    server: tuple[ServerCode, ...] = ()
+
+
+@dataclass(frozen=True)
+class Handler:
+    """An endpoint, and what the server runs when it gets a GET there."""
+
+    endpoint: Endpoint
+    server: tuple[ServerCode, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -38,7 +60,7 @@ class Prefix:
     path: str
 
 
-Finding = Route | Prefix | Endpoint | Notice
+Finding = Route | Prefix | Endpoint | Handler | Notice
 
 
 @runtime_checkable

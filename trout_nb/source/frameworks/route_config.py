@@ -3,12 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from trout_nb.repository.files import join
 from trout_nb.source.app import App, Entry, is_source
 from trout_nb.source.frameworks.guards import Guards
 from trout_nb.source.frameworks.paths import route_path
-from trout_nb.source.frameworks.protocol import Finding, Route
+from trout_nb.source.frameworks.protocol import Finding, Route, ServerCode
 from trout_nb.source.javascript.values import Call, Record, Value
 from trout_nb.source.linking.codebase import Codebase
 
@@ -23,7 +24,26 @@ class RouteConfig:
 
     def survey(self, app: App) -> Iterator[Finding]:
         if config := _config(app.code, app.folder):
-            yield from (route for route in _modules(app.code, config) if route.path and route.content)
+            root = app.code.resolver.resolve(config, "./root")
+            settings = app.code.resolver.resolve(join(app.folder, "_"), "./react-router.config")
+            has_server = not (settings and re.search(r"\bssr:\s*false", app.code.files.read(settings)))
+            for route in _modules(app.code, config):
+                if route.path and route.content:
+                    route = _inside(route, app.code, root) if root else route
+                    yield route if has_server else replace(route, server=())
+
+
+def _module(code: Codebase, path: str, file: str, guard: str | None) -> Route:
+    return Route(path, file, 1, code.export(file, "default"), guard=guard, server=_loaders(code, file))
+
+
+def _loaders(code: Codebase, file: str) -> tuple[ServerCode, ...]:
+    return tuple(ServerCode(file, (hook,)) for hook in ("middleware", "loader") if code.exported(file, hook))
+
+
+def _inside(route: Route, code: Codebase, parent: str) -> Route:
+    layouts = (code.export(parent, "default"), *route.layouts)
+    return replace(route, layouts=layouts, server=(*_loaders(code, parent), *route.server))
 
 
 def _config(code: Codebase, folder: str) -> str | None:
@@ -59,23 +79,25 @@ def _walk(code: Codebase, config: str, value: Value, parent: str, guard: str | N
         ):
             full = route_path(parent, *paths)
             guard = guard or _guard(code, file)
-            yield from _walk(code, config, children, full, guard)
-            yield Route(
-                "" if entry.name == "layout" else full, file, 1, code.export(file, "default"), guard=guard
-            )
+            yield from (_inside(one, code, file) for one in _walk(code, config, children, full, guard))
+            yield _module(code, "" if entry.name == "layout" else full, file, guard)
 
 
 def _flat_routes(code: Codebase, home: str, parent: str) -> Iterator[Route]:
     """Routes named by their files: `orders.$id.tsx` is `/orders/:id`."""
     files = filter(is_source, code.files.under(join(home, "routes")))
-    for file in sorted(files, key=lambda one: "_index" not in one):
-        if match := _FLAT_ROUTE.fullmatch(posixpath.relpath(file, home)):
-            segments = re.split(r"\.(?![^\[]*\])", match[1])
-            is_layout = segments[-1].startswith("_") and segments[-1] != "_index"
-            path = route_path(parent, *(_flat_segment(one) for one in segments if not one.startswith("_")))
-            yield Route(
-                "" if is_layout else path, file, 1, code.export(file, "default"), guard=_guard(code, file)
-            )
+    ordered = sorted(files, key=lambda one: "_index" not in one)
+    names = {
+        file: found[1] for file in ordered if (found := _FLAT_ROUTE.fullmatch(posixpath.relpath(file, home)))
+    }
+    for file, name in names.items():
+        segments = re.split(r"\.(?![^\[]*\])", name)
+        is_layout = segments[-1].startswith("_") and segments[-1] != "_index"
+        path = route_path(parent, *(_flat_segment(one) for one in segments if not one.startswith("_")))
+        route = _module(code, "" if is_layout else path, file, _guard(code, file))
+        for outer in (one for one in names if name.startswith(f"{names[one]}.")):
+            route = _inside(route, code, outer)
+        yield route
 
 
 def _flat_segment(segment: str) -> str:

@@ -3,29 +3,35 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trout_nb.model.map import Endpoint
 from trout_nb.repository.files import is_under, join
 from trout_nb.source.app import App, Entry, is_source, is_test
 from trout_nb.source.frameworks.content import Content
 from trout_nb.source.frameworks.paths import route_path
-from trout_nb.source.frameworks.protocol import Finding, Route
+from trout_nb.source.frameworks.protocol import Finding, Handler, Route, ServerCode
 from trout_nb.source.javascript.values import Call, Record, Value
 from trout_nb.source.linking.codebase import Codebase, Symbol
 from trout_nb.source.reading.requests import METHODS
 
 _MAKERS = frozenset({"createFileRoute", "createLazyFileRoute", "createRoute", "Route"})
+_ROOT_MAKERS = frozenset({"createRootRoute", "createRootRouteWithContext"})
+_SERVER_PACKAGES = ("@tanstack/react-start", "@tanstack/start")
 _MAX_NESTING = 30
 
 
 @dataclass(frozen=True)
 class Declared:
-    """A route by its id, which is its path with the layouts that have no path still in it."""
+    """A route by its id, which is its path with the layouts that have no path still in it.
+
+    `name` is that of the variable that holds it.
+    """
 
     id: str
     options: Record
     call: Call
+    name: str = ""
 
 
 class TanStack:
@@ -47,6 +53,8 @@ class TanStack:
         content = Content(app.code)
         declared = list(_declared(app))
         guards = {one.id: guard for one in declared if (guard := _guard(one, content))}
+        roots = list(_roots(app))
+        has_server = any(app.code.manifests.depends_on(app.folder, one) for one in _SERVER_PACKAGES)
         # An index comes before its layout, and a lazy file's component before the half that has none.
         for one in sorted(
             declared, key=lambda one: (not one.id.endswith("/"), "component" not in one.options)
@@ -58,22 +66,46 @@ class TanStack:
                 guard = next(
                     (name for id_, name in sorted(guards.items()) if is_under(one.id + "/", id_)), None
                 )
-                yield Route(path, one.call.file, one.call.line, shown, guard=guard)
+                around = [*roots, *(other for other in declared if is_under(one.id + "/", other.id))]
+                layouts = tuple(other.options.get("component") for other in around if other.id != one.id)
+                server = tuple(_loaders([*around, one])) if has_server else ()
+                yield Route(
+                    path, one.call.file, one.call.line, shown, guard=guard, layouts=layouts, server=server
+                )
 
 
 def _declared(app: App) -> Iterator[Declared]:
+    for symbol in _made_by(app, _MAKERS):
+        if one := _read(app.code.value(symbol), app.code):
+            yield replace(one, name=symbol.name)
+
+
+def _roots(app: App) -> Iterator[Declared]:
+    for symbol in _made_by(app, _ROOT_MAKERS):
+        call = app.code.evaluator.force(app.code.value(symbol))
+        if isinstance(call, Call) and call.arguments:
+            options = app.code.evaluator.force(call.arguments[0])
+            if isinstance(options, Record):
+                yield Declared("", options, call, symbol.name)
+
+
+def _loaders(routes: list[Declared]) -> Iterator[ServerCode]:
+    for route in routes:
+        hooks = (hook for hook in ("beforeLoad", "loader") if hook in route.options)
+        yield from (ServerCode(route.call.file, (route.name, hook)) for hook in hooks)
+
+
+def _made_by(app: App, functions: frozenset[str]) -> Iterator[Symbol]:
     for file in app.loaded:
         outline = app.code.module(file).outline
         makers = {
             local
             for local, name in outline.imports.items()
-            if name.module.startswith("@tanstack/") and _MAKERS.intersection(name.path)
+            if name.module.startswith("@tanstack/") and functions.intersection(name.path)
         }
         for name, definition in outline.definitions.items() if makers else ():
-            if makers.intersection(definition.uses) and (
-                one := _read(app.code.value(Symbol(file, name)), app.code)
-            ):
-                yield one
+            if makers.intersection(definition.uses):
+                yield Symbol(file, name)
 
 
 def _read(value: Value, code: Codebase, depth: int = 0) -> Declared | None:
@@ -115,11 +147,14 @@ def _guard(route: Declared, content: Content) -> str | None:
     )
 
 
-def _handlers(route: Declared, path: str, code: Codebase) -> Iterator[Endpoint]:
+def _handlers(route: Declared, path: str, code: Codebase) -> Iterator[Handler]:
     evaluator = code.evaluator
     handlers = evaluator.force(evaluator.member(route.options.get("server"), "handlers"))
     if isinstance(handlers, Record):
         methods = tuple(method for method in METHODS if method in handlers or "ANY" in handlers)
-        yield Endpoint(
-            path=path, methods=methods, origin="route_handler", file=route.call.file, line=route.call.line
+        file, line = route.call.file, route.call.line
+        endpoint = Endpoint(path=path, methods=methods, origin="route_handler", file=file, line=line)
+        keys = (
+            [("middleware",), ("handlers", "GET" if "GET" in handlers else "ANY")] if "GET" in methods else []
         )
+        yield Handler(endpoint, tuple(ServerCode(file, (route.name, "server", *key)) for key in keys))

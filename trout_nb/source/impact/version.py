@@ -7,7 +7,7 @@ from functools import cached_property
 from trout_nb.model.map import Endpoint
 from trout_nb.repository.files import folders_above
 from trout_nb.source.discovery import find_app
-from trout_nb.source.frameworks.protocol import Route, installed_frameworks
+from trout_nb.source.frameworks.protocol import Handler, Route, installed_frameworks
 from trout_nb.source.linking.codebase import Codebase, closure
 from trout_nb.source.linking.manifests import split_package
 
@@ -24,6 +24,7 @@ class Version:
         findings = [found for framework in frameworks for found in framework.survey(self.app)]
         self.routes = [found for found in findings if isinstance(found, Route)]
         self.endpoints = [found for found in findings if isinstance(found, Endpoint)]
+        self.endpoints += [found.endpoint for found in findings if isinstance(found, Handler)]
         self.entries = {entry.file for entry in self.app.entries} | {e.file for e in self.endpoints if e.file}
         self.loaded = code.loaded_from(self.entries)
 

@@ -1,14 +1,16 @@
 """Data operations and server actions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from trout_nb.model.map import DataOperation, ServerAction
+from trout_nb.model.map import DataOperation, Filter, ServerAction, Table
 from trout_nb.source.app import App
-from trout_nb.source.javascript.values import Text
+from trout_nb.source.javascript.values import Text, Value
 from trout_nb.source.linking.codebase import Symbol
 
 
-def data_operations(app: App) -> Iterator[DataOperation]:
+def data_operations(app: App, tables: Iterable[Table] = ()) -> Iterator[DataOperation]:
+    """The foreign keys of `tables` tell which table an embedded column leads to."""
+    made = {table.name: table for table in tables}
     for file in app.sources:
         for query in sorted(app.code.module(file).queries, key=lambda one: one.line):
             table = app.code.evaluator.force(Text(query.table))
@@ -19,9 +21,22 @@ def data_operations(app: App) -> Iterator[DataOperation]:
                 table=table if isinstance(table, str) and table else None,
                 schema_name=query.schema,
                 columns=query.columns,
-                filters=query.filters,
+                filters=tuple(
+                    Filter(operator=f.operator, column=f.column, value=f.value) for f in query.filters
+                ),
+                embeds=tuple(dict.fromkeys(_embedded(table, path, made) for path in query.embeds)),
                 in_browser=app.in_browser(file, query.line),
             )
+
+
+def _embedded(table: Value, path: tuple[str, ...], made: dict[str, Table]) -> str:
+    """The table at the end of nested embeds, each of which names a table or the column of a foreign key."""
+    name = table if isinstance(table, str) else ""
+    for step in path:
+        keys = made[name].foreign_keys if name in made and step not in made else ()
+        spellings = ((key, (key.columns[0], f"{name}_{key.columns[0]}_fkey")) for key in keys if key.columns)
+        name = next((key.table for key, names in spellings if step in names), step)
+    return name
 
 
 def server_actions(app: App) -> Iterator[ServerAction]:

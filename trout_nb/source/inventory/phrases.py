@@ -9,6 +9,10 @@ _TRANSLATIONS = re.compile(r"(?:^|/)(?:locales?|messages|i18n|translations?|lang
 _SEED = re.compile(r"(?i)(?:^|[/._-])seed(?:s|er)?(?:[/._-]|Data)")
 
 
+def is_seed(app: App, path: str) -> bool:
+    return bool(_SEED.search(path.removeprefix(app.root)))
+
+
 def phrases(app: App) -> frozenset[str]:
     """Translations count even when no import names them, as they are often fetched at run time."""
     translations = [
@@ -16,5 +20,5 @@ def phrases(app: App) -> frozenset[str]:
         for path in app.code.files.paths
         if _TRANSLATIONS.search(path) and is_under(path, app.folder) and not is_test(path, app.root)
     ]
-    files = [path for path in app.loaded if not _SEED.search(path.removeprefix(app.root))] + translations
+    files = [path for path in app.loaded if not is_seed(app, path)] + translations
     return frozenset("\n".join(app.code.module(path).phrases for path in files).split("\n")) - {""}

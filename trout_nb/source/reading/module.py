@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from trout_nb.model.map import Filter, Operation, ServiceCall
+from trout_nb.model.map import Operation, ServiceCall
 from trout_nb.source.javascript.values import Name, Part
 
 
@@ -33,15 +33,25 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True)
+class Condition:
+    """A Filter whose value outlasts being stored."""
+
+    operator: str
+    column: str | None = None
+    value: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Query:
-    """A data operation whose table may still be an imported constant."""
+    """A data operation whose table may still be an imported constant. `embeds` are paths of nested names."""
 
     line: int
     operation: Operation
     table: tuple[Part, ...]
     schema: str = "public"
     columns: tuple[str, ...] = ()
-    filters: tuple[Filter, ...] = ()
+    filters: tuple[Condition, ...] = ()
+    embeds: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +66,7 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Module:
-    """`prefixes` are what the file's own HTTP clients put before a path. `phrases` has one a line."""
+    """`prefixes` are what the file's own HTTP clients put before a path. `phrases` and `names` have one a line."""
 
     outline: Outline = field(default_factory=Outline)
     queries: tuple[Query, ...] = ()
@@ -70,5 +80,7 @@ class Module:
     origins: tuple[tuple[str, int], ...] = ()
     password_lines: tuple[int, ...] = ()
     service_key_lines: tuple[int, ...] = ()
+    public_key_lines: tuple[int, ...] = ()
     error_line: int | None = None
     phrases: str = ""
+    names: str = ""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from operator import attrgetter
 
-from tree_sitter import Language, Query, QueryCursor
+from tree_sitter import Language, Node, Query, QueryCursor
 
 from trout_nb.repository.syntax import TSX, language_of
 from trout_nb.source.javascript.literals import template_pieces, unescape
@@ -20,6 +20,8 @@ _NEEDS_WORK = re.compile(r"[{<%&]|\$t|eyJ|sb_")
 _JSX_SPACE = re.compile(rb"""\s*\{["'] ["']\}\s*""")
 _SPAN = attrgetter("byte_range")
 
+Prose = dict[str, list[Node]]
+
 
 def phrases_in(texts: Iterable[str]) -> set[str]:
     """Each text with its white space collapsed, and the pieces of it around placeholders and tags."""
@@ -30,8 +32,12 @@ def phrases_in(texts: Iterable[str]) -> set[str]:
     return set(map(" ".join, map(str.split, pieces))) - {""}
 
 
-def script_phrases(script: Script) -> set[str]:
-    found = QueryCursor(_query(language_of(script.path))).captures(script.root)
+def prose_of(script: Script) -> Prose:
+    """The nodes that are not code: each `string`, `template`, `markup` and `comment`."""
+    return QueryCursor(_query(language_of(script.path))).captures(script.root)
+
+
+def script_phrases(script: Script, found: Prose) -> set[str]:
     data = script.data
     strings = {data[start + 1 : end - 1] for start, end in map(_SPAN, found.get("string", ()))}
     chunks = [
@@ -64,7 +70,7 @@ def json_strings(document: object) -> Iterator[str]:
 @cache
 def _query(language: Language) -> Query:
     markup = "(jsx_text) @markup" if language == TSX else ""
-    return Query(language, f"(string) @string (template_string) @template {markup}")
+    return Query(language, f"(string) @string (template_string) @template (comment) @comment {markup}")
 
 
 def _joined_texts(spans: list[tuple[int, int]], data: bytes) -> Iterator[bytes]:

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import cast
 
-from trout_nb.model.map import Filter, Operation
-from trout_nb.repository.syntax import arguments, field, text
+from tree_sitter import Node
+
+from trout_nb.model.map import Operation
+from trout_nb.repository.syntax import arguments, field, parts, text, unwrap
 from trout_nb.source.javascript.evaluator import Scope
+from trout_nb.source.javascript.literals import key_name
 from trout_nb.source.javascript.values import (
     Choice,
     Part,
@@ -25,7 +29,7 @@ from trout_nb.source.reading.chains import (
     links,
     method_pattern,
 )
-from trout_nb.source.reading.module import Query
+from trout_nb.source.reading.module import Condition, Query
 
 _STARTS = method_pattern("from", "rpc")
 _VERBS = frozenset({"select", "insert", "update", "upsert", "delete"})
@@ -35,6 +39,8 @@ _FILTERS = frozenset(
 )
 _BUILT_IN = re.compile(r"\w*Array|Buffer|Readable|Iterator")
 _EMBEDDED = re.compile(r"\([^()]*\)")
+_BRACKET = re.compile(r"(?:\b(\w+)(?:!\w+)*(?=\((?!\))))?([()])")
+_PLAIN = re.compile(r"[^\W\d][^\W\d]{0,15}(?:[ -][^\W\d]{1,15})?|-?\d{1,4}")
 _COLUMN = re.compile(r"(?:\w+:(?!:))?(\*|\w+)(?:(?:::|->)[^\0]*)?")
 
 
@@ -75,7 +81,22 @@ def _table_queries(start: Link, scope: Scope) -> Iterator[Query]:
         if verb.method in _VERBS:
             later = chains_on_holder([verb, *rest][-1], scope.script)
             refinements = rest + [link for chain in later for link in chain]
-            yield _query(start, cast(Operation, verb.method), _columns(verb, scope), refinements, scope)
+            query = _query(start, cast(Operation, verb.method), _columns(verb, scope), refinements, scope)
+            selects = (_selection(link, scope) for link in (verb, *refinements) if link.method == "select")
+            yield replace(query, embeds=tuple(path for one in selects for path in _embeds(one)))
+
+
+def _embeds(selection: str) -> Iterator[tuple[str, ...]]:
+    path: list[str] = []
+    for name, bracket in _BRACKET.findall("".join(selection.split())):
+        path = path[:-1] if bracket == ")" else [*path, name]
+        if bracket == "(" and all(path):
+            yield tuple(path)
+
+
+def _selection(select: Link, scope: Scope) -> str:
+    given = scope.forced(select.argument(0)) if select.argument(0) else "*"
+    return "".join(part if isinstance(part, str) else "?" for part in parts_of(given))
 
 
 def _query(start: Link, verb: Operation, columns: tuple[str, ...], rest: list[Link], scope: Scope) -> Query:
@@ -99,10 +120,9 @@ def _schema(start: Link, scope: Scope) -> str:
 def _columns(verb: Link, scope: Scope) -> tuple[str, ...]:
     if verb.method == "delete":
         return ()
-    given = scope.forced(verb.argument(0)) if verb.argument(0) else "*"
     if verb.method == "select":
-        return selected_columns("".join(part if isinstance(part, str) else "?" for part in parts_of(given)))
-    return _keys(given)
+        return selected_columns(_selection(verb, scope))
+    return _keys(scope.forced(verb.argument(0)))
 
 
 def _keys(rows: Value) -> tuple[str, ...]:
@@ -111,11 +131,29 @@ def _keys(rows: Value) -> tuple[str, ...]:
     return tuple(dict.fromkeys(key for key in keys if not key.startswith("[")))
 
 
-def _filters(link: Link, scope: Scope) -> Iterator[Filter]:
+def _filters(link: Link, scope: Scope) -> Iterator[Condition]:
     if link.method in _FILTERS:
         column = scope.forced(link.argument(0))
-        yield Filter(operator=link.method, column=column if isinstance(column, str) else None)
+        given = arguments(link.call)[1 : 3 if link.method in ("not", "filter") else 2]
+        values = [_constant(one, scope) for one in given]
+        value = ".".join(filter(None, values)) if values and all(values) else None
+        yield Condition(operator=link.method, column=column if isinstance(column, str) else None, value=value)
     elif link.method == "match":
-        yield from (Filter(operator="eq", column=key) for key in _keys(scope.forced(link.argument(0))))
+        pairs = {key_name(field(one, "key")): field(one, "value") for one in parts(unwrap(link.argument(0)))}
+        for key in _keys(scope.forced(link.argument(0))):
+            yield Condition(operator="eq", column=key, value=_constant(pairs.get(key), scope))
     elif link.method == "or":
-        yield Filter(operator="or")
+        yield Condition(operator="or")
+
+
+def _constant(node: Node | None, scope: Scope) -> str | None:
+    """A value as PostgREST spells it, unless it could be an id, an address or a secret."""
+    if (node := unwrap(node)) is None:
+        return None
+    if node.type == "array":
+        items = [_constant(one, scope) for one in parts(node)]
+        return f"({','.join(filter(None, items))})" if items and all(items) else None
+    value = text(node) if node.type in ("number", "null") else scope.forced(node)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) and _PLAIN.fullmatch(value) else None

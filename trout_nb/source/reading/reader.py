@@ -9,10 +9,11 @@ from trout_nb.source.javascript.evaluator import local_scope
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.reading import services
 from trout_nb.source.reading.documents import read_html, read_json
-from trout_nb.source.reading.keys import holds_service_key
+from trout_nb.source.reading.keys import holds_service_key, public_keys_in
 from trout_nb.source.reading.module import Module
+from trout_nb.source.reading.names import script_names
 from trout_nb.source.reading.outline import directive_of, read_outline
-from trout_nb.source.reading.phrases import script_phrases
+from trout_nb.source.reading.phrases import prose_of, script_phrases
 from trout_nb.source.reading.queries import read_queries
 from trout_nb.source.reading.requests import read_requests
 
@@ -20,7 +21,7 @@ _STRING = "string_fragment"
 _USE_SERVER = re.compile(rb"(use server)")
 _VARIABLE = re.compile(rb"""\.env(?:\??\.get\(\s*["'`]|\??\.|\[["'])([A-Z][A-Z0-9_]*)\b""")
 _ORIGIN = re.compile(rb"(http)s?://[\w.-]+(?::\d+)?")
-_KEYS = (re.compile(rb"(eyJ)"), re.compile(rb"(sb_secret_)"))
+_KEYS = (re.compile(rb"(eyJ)"), re.compile(rb"(sb_)(?:secret|publishable)_"))
 _PASSWORD = re.compile(rb"""(password)["'`]""")
 _PASSWORD_TYPE = re.compile(r"(?:\w*T|t)ype\s*[=:]")
 _READY_MADE_FORM = re.compile(rb"<(Auth|SignIn|SignUp)\b")
@@ -41,7 +42,8 @@ def _read_script(script: Script) -> Module:
     scope = local_scope(script)
     requests, prefixes = read_requests(scope)
     error = first_error(script.root)
-    keys = (node for pattern in _KEYS for node in script.find(pattern, _STRING))
+    keys = [node for pattern in _KEYS for node in script.find(pattern, _STRING)]
+    prose = prose_of(script)
     return Module(
         outline=read_outline(script),
         queries=tuple(read_queries(scope)),
@@ -57,8 +59,10 @@ def _read_script(script: Script) -> Module:
         origins=tuple(_origins(script)),
         password_lines=tuple(_password_lines(script)),
         service_key_lines=tuple(line(node) for node in keys if holds_service_key(text(node))),
+        public_key_lines=tuple(line(node) for node in keys if public_keys_in(text(node))),
         error_line=line(error) if error else None,
-        phrases="\n".join(sorted(script_phrases(script))),
+        phrases="\n".join(sorted(script_phrases(script, prose))),
+        names="\n".join(sorted(script_names(script, prose))),
     )
 
 

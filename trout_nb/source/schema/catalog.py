@@ -76,6 +76,8 @@ class Routine:
     definition: str
     body: str
     security_definer: bool
+    language: str = "sql"
+    is_volatile: bool = True
 
 
 class Catalog:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from trout_nb.model.map import Function, Policy, Table, View
-from trout_nb.source.schema.catalog import Catalog, Key, Relation
+from trout_nb.source.schema.catalog import Catalog, Key, Relation, Routine
 from trout_nb.source.schema.result import FunctionFacts, Schema, TableFacts, ViewFacts, qualified
+from trout_nb.source.schema.writing import sql_writes, worst
 
 _ASKS_WHO = re.compile(r'(?i)auth"?\."?(?:uid|jwt|role|email)\b|request\.jwt|\bsession_user\b')
 _WRITES = re.compile(
@@ -13,6 +14,9 @@ _WRITES = re.compile(
 )
 _TOUCHED = re.compile(r'(?i)\b(?:from|join|into|update|truncate)\s+(?:"?(\w+)"?\.)?"?(\w+)')
 _CALLED = re.compile(r'\b(\w+)"?\s*\(')
+_WORD = re.compile(r"[^\W\d]\w*")
+_STRING = re.compile(r"'[^']*'")
+_JSON_KEY = re.compile(r"[(,]\s*'(\w+)'\s*,(?!\s*')")
 _COMMENT = re.compile(r"--[^\n]*")
 
 
@@ -27,7 +31,20 @@ def end_state(catalog: Catalog) -> Schema:
         ),
         functions=tuple(_functions(catalog, checks)),
         unresolved=tuple(catalog.notices.values()),
+        names=tuple(sorted(set(_names(catalog)))),
     )
+
+
+def _names(catalog: Catalog) -> Iterator[str]:
+    for key, relation in catalog.relations.items():
+        yield from (key.name, *relation.columns)
+    routines = (one for known in catalog.routines.values() for one in known.values())
+    views = (one.definition for one in catalog.relations.values())
+    for definition in (*views, *(one.definition for one in routines)):
+        code = _COMMENT.sub("", definition)
+        yield from _WORD.findall(_STRING.sub("", code))
+        if "build_object" in code:
+            yield from _JSON_KEY.findall(code)
 
 
 class _Checks:
@@ -83,7 +100,27 @@ def _view(key: Key, relation: Relation, checks: _Checks) -> ViewFacts:
     return ViewFacts(view, frozenset(relation.grants), checks.caller_in(relation.definition))
 
 
+def _writers(catalog: Catalog) -> dict[str, bool | None]:
+    """Whether each function writes, itself or through those that it calls."""
+    routines = [(key.name, one) for key, known in catalog.routines.items() for one in known.values()]
+    found: dict[str, bool | None] = {name: False for name, _ in routines}
+    before = None
+    while found != before:
+        before = dict(found)
+        for name, routine in routines:
+            found[name] = found[name] or worst([found[name], _writes(routine, found)])
+    return found
+
+
+def _writes(routine: Routine, others: dict[str, bool | None]) -> bool | None:
+    """PostgREST runs a function that is not volatile in a read-only transaction."""
+    if not routine.is_volatile:
+        return False
+    return sql_writes(routine.body, others) if routine.language in ("sql", "plpgsql") else None
+
+
 def _functions(catalog: Catalog, checks: _Checks) -> Iterator[FunctionFacts]:
+    writers = _writers(catalog)
     for key, overloads in sorted(catalog.routines.items()):
         for arguments, one in overloads.items():
             if one.returns == "procedure" or key.schema == "pg_temp":
@@ -98,6 +135,7 @@ def _functions(catalog: Catalog, checks: _Checks) -> Iterator[FunctionFacts]:
                 name=key.name,
                 arguments=arguments,
                 security_definer=one.security_definer,
+                writes=_writes(one, writers),
                 **one.place._asdict(),
             )
             yield FunctionFacts(

@@ -39,11 +39,14 @@ class FunctionFacts:
 
 @dataclass(frozen=True)
 class Schema:
+    """`names` are those of its relations and columns, and the words that define its views and functions."""
+
     tables: tuple[TableFacts, ...] = ()
     policies: tuple[Policy, ...] = ()
     views: tuple[ViewFacts, ...] = ()
     functions: tuple[FunctionFacts, ...] = ()
     unresolved: tuple[Notice, ...] = ()
+    names: tuple[str, ...] = ()
 
 
 def qualified(schema: str, name: str) -> str:

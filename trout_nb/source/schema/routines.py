@@ -52,10 +52,15 @@ def create_function(statement: pg.CreateFunctionStmt, catalog: Catalog) -> None:
         definition=catalog.statement,
         body="".join(words(given["as"].list.items)) if "as" in given else catalog.statement,
         security_definer="security" in given and given["security"].boolean.boolval,
+        language=given["language"].string.sval.lower() if "language" in given else "sql",
+        is_volatile="volatility" not in given or given["volatility"].string.sval == "volatile",
     )
 
 
 def alter_function(statement: pg.AlterFunctionStmt, catalog: Catalog) -> None:
-    if (security := options(statement.actions).get("security")) is not None:
-        for routine in catalog.overloads(statement.func).values():
-            routine.security_definer = security.boolean.boolval
+    given = options(statement.actions)
+    for routine in catalog.overloads(statement.func).values():
+        if "security" in given:
+            routine.security_definer = given["security"].boolean.boolval
+        if "volatility" in given:
+            routine.is_volatile = given["volatility"].string.sval == "volatile"
