@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from trout_nb.api.exports import Export
     from trout_nb.api.facts import Facts
     from trout_nb.api.findings import Findings, Rules, audit, rules, seal
+    from trout_nb.api.gaps import Gaps
     from trout_nb.api.history import History
-    from trout_nb.api.look import Gaps, Look, Map, Plan
+    from trout_nb.api.look import Look, Map, Plan
     from trout_nb.api.mutants import Mutants, mutate
     from trout_nb.api.nesting import nest_loop
     from trout_nb.api.project import Project
@@ -62,8 +63,9 @@ _MODULES = {
     "exports": ("Export",),
     "facts": ("Facts",),
     "findings": ("Findings", "Rules", "audit", "rules", "seal"),
+    "gaps": ("Gaps",),
     "history": ("History",),
-    "look": ("Gaps", "Look", "Map", "Plan"),
+    "look": ("Look", "Map", "Plan"),
     "mutants": ("Mutants", "mutate"),
     "nesting": ("nest_loop",),
     "project": ("Project",),

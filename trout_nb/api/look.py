@@ -1,6 +1,5 @@
-"""What a look gives: the map of the source, the plan, and the gaps."""
+"""What a look gives: the map of the source, and the plan."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from trout_nb.api.facts import known_facts
@@ -9,7 +8,7 @@ from trout_nb.api.suite import Suite, build_suite
 from trout_nb.api.workspace import Workspace
 from trout_nb.baseline.plan import plan_without_url, wanted_facts
 from trout_nb.model import map as source
-from trout_nb.model.plan import Blocked, Gap, LookRecord, PlanRecord
+from trout_nb.model.plan import Blocked, LookRecord, PlanRecord
 from trout_nb.model.scenario import Subject
 from trout_nb.report.panel import Panel
 from trout_nb.report.views import look as views
@@ -78,29 +77,6 @@ class Plan(Shown):
 
     def _panel(self, rich: bool = False) -> Panel:
         return views.plan_panel(self._record)
-
-
-class Gaps(Shown):
-    """What no scenario covers, most critical first."""
-
-    def __init__(self, gaps: list[Gap]) -> None:
-        self._gaps = gaps
-
-    def __iter__(self) -> Iterator[Gap]:
-        return iter(self._gaps)
-
-    def __len__(self) -> int:
-        return len(self._gaps)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"gaps": [gap.model_dump(mode="json") for gap in self]}
-
-    def to_frame(self) -> "pd.DataFrame":
-        """One row for each gap."""
-        return frame(self.to_dict()["gaps"], list(Gap.model_fields))
-
-    def _panel(self, rich: bool = False) -> Panel:
-        return views.gaps_panel(self._gaps)
 
 
 class Look(Shown):

@@ -16,7 +16,8 @@ def merge_shards(workspace: Workspace, runs: Iterable[Run | AnyPath]) -> Run:
     from trout_nb.engine.run import stored
 
     records = [run._record if isinstance(run, Run) else _read(typed_path(run)) for run in runs]
-    return Run(stored(workspace.folder, workspace.scan(), shards.merged(records)))
+    source = workspace.scan()
+    return Run(stored(workspace.folder, source, shards.merged(records, source)))
 
 
 def _read(path: Path) -> RunRecord:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from trout_nb.api import exports, selection
 from trout_nb.api.facts import Facts
-from trout_nb.api.look import Gaps, Look, Map, Plan, take_look
+from trout_nb.api.gaps import Gaps, find_gaps
+from trout_nb.api.look import Look, Map, Plan, take_look
 from trout_nb.api.merging import merge_shards
 from trout_nb.api.paths import AnyPath, project_root
 from trout_nb.api.run import Run
@@ -14,7 +15,6 @@ from trout_nb.api.running import run_suite
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.suite import Suite, build_suite
 from trout_nb.api.workspace import Workspace
-from trout_nb.baseline.gaps import rank_gaps
 from trout_nb.engine.approve import approve
 from trout_nb.model.errors import SetupError
 from trout_nb.model.scenario import SuiteRecord
@@ -70,10 +70,7 @@ class Project(Shown):
 
     def gaps(self) -> Gaps:
         """What no scenario covers, most critical first. It needs no deployment."""
-        folder = self._workspace.folder
-        return Gaps(
-            rank_gaps(self._workspace.scan(), folder.plan(), folder.scenarios(), folder.facts().intent)
-        )
+        return find_gaps(self._workspace)
 
     def build(self, *, workers: int | None = None) -> Suite:
         """Looks, then records, repeats and proves the baseline. A scenario that now fails becomes a draft."""

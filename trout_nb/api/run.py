@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from trout_nb.api import pictures, selection
 from trout_nb.api.paths import AnyPath, typed_path
 from trout_nb.api.shown import Shown, frame
-from trout_nb.baseline.causes import causes_of
+from trout_nb.baseline.conclusion import concluded
 from trout_nb.model.errors import InconclusiveError, RegressionError
-from trout_nb.model.verdict import HARNESS, Outcome, RunRecord, status_of
+from trout_nb.model.verdict import HARNESS, Counts, Outcome, RunRecord
 from trout_nb.report.panel import Panel
 from trout_nb.report.views import run as views
 from trout_nb.store.writing import write
@@ -54,6 +54,8 @@ class Run(Shown):
         self.causes = record.causes
         self.notes = record.notes
         self.blocked_requests = record.blocked_requests
+        self.coverage = record.coverage
+        self.counts = Counts.of(record.results)
 
     @property
     def results(self) -> list[Result]:
@@ -85,13 +87,7 @@ class Run(Shown):
     ) -> "Run":
         """The part of this run whose results match every given pattern, with that part's own status."""
         patterns = {"id": id, "kind": kind, "target": target, "role": role, "classification": classification}
-        results = selection.where(self._record.results, **patterns)
-        status = status_of(results)
-        return Run(
-            self._record.model_copy(
-                update={"results": results, "status": status, "causes": causes_of(results)}
-            )
-        )
+        return Run(concluded(self._record, selection.where(self._record.results, **patterns)))
 
     def compare(self, earlier: "Run") -> "Comparison":
         """The scenarios that came out differently in this run than in `earlier`."""
@@ -125,6 +121,7 @@ class Run(Shown):
         return {
             "status": self.status,
             **self._record.model_dump(mode="json", exclude={"results"}),
+            "counts": self.counts.model_dump(),
             "access": views.access_matrix(self._record),
             "results": [result.to_dict() for result in self],
         }

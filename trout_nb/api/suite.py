@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, overload
 
 from trout_nb.api import exports, pictures, selection
+from trout_nb.api.gaps import Gaps, find_gaps
 from trout_nb.api.run import Run
 from trout_nb.api.running import run_suite
 from trout_nb.api.shown import Shown, frame
@@ -60,10 +61,15 @@ class Scenario(Shown):
 class Suite(Shown):
     """The baseline's scenarios. Index it by position or id, iterate over it, or narrow it with `where`."""
 
-    def __init__(self, workspace: Workspace, record: stored.SuiteRecord, built: bool = False) -> None:
+    def __init__(self, workspace: Workspace, record: stored.SuiteRecord, gaps: Gaps | None = None) -> None:
         self._workspace = workspace
         self._record = record
-        self._built = built
+        self._gaps = gaps
+
+    @property
+    def gaps(self) -> Gaps:
+        """What the whole baseline does not reach, with its `coverage`."""
+        return find_gaps(self._workspace) if self._gaps is None else self._gaps
 
     @property
     def scenarios(self) -> list[Scenario]:
@@ -149,6 +155,7 @@ class Suite(Shown):
                 for draft in self.drafts
             ],
             "notes": list(self.notes),
+            **({} if self._gaps is None else self._gaps.to_dict()),
         }
 
     def to_frame(self) -> "pd.DataFrame":
@@ -158,7 +165,9 @@ class Suite(Shown):
 
     def _panel(self, rich: bool = False) -> Panel:
         thumbnails = pictures.thumbnails(self._workspace.folder.root, self._record.scenarios) if rich else ()
-        return views.suite_panel(self._record, thumbnails, listed=not self._built)
+        if self._gaps is None:
+            return views.suite_panel(self._record, thumbnails, listed=True)
+        return views.build_panel(self._record, thumbnails, list(self._gaps), self._gaps.coverage)
 
 
 def build_suite(workspace: Workspace, looked: LookRecord | None, workers: int | None) -> Suite:
@@ -170,4 +179,4 @@ def build_suite(workspace: Workspace, looked: LookRecord | None, workers: int | 
         exports.refresh(workspace)
     except SetupError as error:
         record = record.model_copy(update={"notes": (*record.notes, str(error))})
-    return Suite(workspace, record, built=True)
+    return Suite(workspace, record, find_gaps(workspace))

@@ -2,24 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from trout_nb.baseline import targets
-from trout_nb.model.map import Map, Screen
+from trout_nb.baseline import coverage, targets
+from trout_nb.model.map import Map, Screen, ScreenState, Write
 from trout_nb.model.plan import Gap, PlanRecord
 from trout_nb.model.routes import is_mount
 from trout_nb.model.scenario import Kind, Scenario
+from trout_nb.model.vocabulary import Concept, says
 
-_MONEY = re.compile(
-    r"(?<![a-z])(price|amount|total|pay|invoice|billing|checkout|subscription|balance|refund|order)", re.I
-)
-_PERSONAL = re.compile(
-    r"(?<![a-z])(e_?mail|phone|address|birth|ssn|passport|iban|salary|(first|last|full)_name)", re.I
-)
 _FILLER = re.compile(
     "about|and|are|but|can|cannot|for|from|has|have|important|matters?|most|must|never|not|our|should|that|the"
     "|their|them|they|this|very|what|when|where|which|who|with|works?|you|your"
 )
+
+_SENSITIVE: tuple[tuple[int, str, Concept], ...] = ((25, "money", "money"), (15, "personal data", "personal"))
 
 Reason = tuple[int, str]
 
@@ -38,16 +35,59 @@ def rank_gaps(
     candidates += [
         (subject.kind, subject.target) for subject in plan.ready if subject.kind != "authorization"
     ]
-    gaps = []
-    for kind, target in set(candidates) - covered:
-        screen = screens.get(target, Screen(route=target))
-        reasons = sorted(_reasons(screen, source, everywhere, intent), key=lambda reason: -reason[0])
-        reasons = reasons or [(1, "is in the map")]
-        score, said = sum(weight for weight, _ in reasons), tuple(text for _, text in reasons)
-        gaps.append(
-            Gap(target=target, kind=kind, score=score, criticality_reasons=said, needs=needs.get(target))
+    gaps = [
+        _gap(
+            kind,
+            target,
+            _reasons(screens.get(target, Screen(route=target)), source, everywhere, intent),
+            needs,
         )
+        for kind, target in set(candidates) - covered
+    ]
+    done, tried = (
+        coverage.writes_among(source, coverage.sent_by(suite, succeeded=ok)) for ok in (True, False)
+    )
+    for write in source.writes:
+        if write not in done:
+            name = f"server action {write.name}" if write.kind == "server_action" else write.name
+            gaps.append(_gap("write", name, _write_reasons(write, write in tried, intent), {}))
+    for state in coverage.states_unreached(source, suite):
+        name = f'{state.kind} "{state.labels[0]}"' if state.labels else f"{state.kind} in {state.component}"
+        gaps.append(_gap("interaction", name, _state_reasons(state, intent), {}))
     return sorted(gaps, key=lambda gap: (-gap.score, gap.target, gap.kind))
+
+
+def _gap(kind: Kind, target: str, reasons: Iterable[Reason], needs: Mapping[str, str | None]) -> Gap:
+    ordered = sorted(reasons, key=lambda reason: -reason[0]) or [(1, "is in the map")]
+    score, said = sum(weight for weight, _ in ordered), tuple(text for _, text in ordered)
+    return Gap(target=target, kind=kind, score=score, criticality_reasons=said, needs=needs.get(target))
+
+
+def _write_reasons(write: Write, was_stopped: bool, intent: Sequence[str]) -> Iterator[Reason]:
+    if wanted := [name for name in intent if name in (*write.screens, write.name.partition(" ")[2])]:
+        yield 40, f"you said that it matters: {_some(wanted)}"
+    yield from (
+        (weight, f"is about {label}") for weight, label, concept in _SENSITIVE if says(write.name, concept)
+    )
+    place = f" ({write.file}:{write.line})" if write.file else ""
+    yield (
+        (10, f"is on {_some(write.screens)}{place}")
+        if write.screens
+        else (2, f"no screen was seen to call it{place}")
+    )
+    if was_stopped:
+        yield 0, "a scenario tries it, and the guard stops it"
+
+
+def _state_reasons(state: ScreenState, intent: Sequence[str]) -> Iterator[Reason]:
+    if wanted := [name for name in intent if name in state.screens]:
+        yield 20, f"you said that it matters: {_some(wanted)}"
+    if any(says(label, "money") for label in state.labels):
+        yield 10, "is about money"
+    yield (
+        {"form": 5, "branch": 1}.get(state.kind, 3),
+        f"is on {_some(state.screens)} ({state.file}:{state.line})",
+    )
 
 
 def _reached_by_most(source: Map) -> set[str]:
@@ -69,10 +109,10 @@ def _reasons(screen: Screen, source: Map, everywhere: set[str], intent: Sequence
     columns = {t.name: [t.name, *(column.name for column in t.columns)] for t in source.tables}
     if wanted := [name for name in intent if name == screen.route or name in tables]:
         yield 100 if screen.route in wanted else 50, f"you said that it matters: {_some(wanted)}"
-    for weight, label, pattern in ((25, "money", _MONEY), (15, "personal data", _PERSONAL)):
-        if found := [table for table in tables if any(map(pattern.search, columns.get(table, [table])))]:
+    for weight, label, concept in _SENSITIVE:
+        if found := [one for one in tables if any(says(name, concept) for name in columns.get(one, [one]))]:
             yield weight, f"handles {label}: {_some(found)}"
-    if _MONEY.search(screen.route):
+    if says(screen.route, "money"):
         yield 15, "its path is about money"
     if written := sorted({str(o.table) for o in operations if o.operation not in ("select", "rpc")}):
         yield 20, f"writes to {_some(written)}"

@@ -5,10 +5,11 @@ import re
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
 
-from trout_nb.baseline.causes import causes_of
+from trout_nb.baseline.conclusion import concluded, own_notes
 from trout_nb.model.errors import SetupError
+from trout_nb.model.map import Map
 from trout_nb.model.scenario import Choice, Shard
-from trout_nb.model.verdict import RunRecord, status_of, summed
+from trout_nb.model.verdict import Outcome, RunRecord, summed
 
 MAX_SHARDS = 1000
 _NOTE = "This is one shard. `trout merge` joins the shards' JSON into one run, and adds that to the history."
@@ -41,25 +42,27 @@ def narrow(choice: Choice, typed: str, seconds: Mapping[str, float]) -> Choice:
     )
 
 
-def merged(runs: Sequence[RunRecord]) -> RunRecord:
+def merged(runs: Sequence[RunRecord], source: Map | None = None) -> RunRecord:
     """One run out of every shard of a split. Anything less could pass with scenarios left out, so it is refused."""
     _require_whole(runs)
     first = min(runs, key=lambda run: run.started)
     results = {result.id: result for result in first.results}
-    for run in runs:
-        results |= {r.id: r for r in run.results if r.classification != "skipped" or r.also_on_base}
-    notes = (note for run in runs for note in run.notes if note != _NOTE and run.status != "inconclusive")
-    return first.model_copy(
+    for result in (result for run in runs for result in run.results):
+        results[result.id] = max(results.get(result.id, result), result, key=_how_much_it_tells)
+    whole = first.model_copy(
         update={
             "shard": None,
-            "status": status_of(results.values()),
             "seconds": max(run.seconds for run in runs),
-            "causes": causes_of([*results.values()]),
-            "notes": tuple(dict.fromkeys(notes)),
-            "results": tuple(results.values()),
+            "notes": tuple(note for run in runs for note in own_notes(run) if note != _NOTE),
+            "results": (),
             "blocked_requests": summed(request for run in runs for request in run.blocked_requests),
         }
     )
+    return concluded(whole, [*results.values()], source)
+
+
+def _how_much_it_tells(result: Outcome) -> tuple[bool, bool]:
+    return result.selected, not result.passed_over
 
 
 def _require_whole(runs: Sequence[RunRecord]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from trout_nb.baseline import differential
-from trout_nb.baseline.causes import causes_of
+from trout_nb.baseline import coverage, differential
+from trout_nb.baseline.conclusion import concluded
 from trout_nb.baseline.exercised import exercised
 from trout_nb.engine.batch import Batch, Replay, replay_here
 from trout_nb.engine.job import Job
@@ -17,7 +17,7 @@ from trout_nb.model.map import Map
 from trout_nb.model.observation import Picture
 from trout_nb.model.scenario import Choice, Scenario
 from trout_nb.model.settings import Deployment
-from trout_nb.model.verdict import Evidence, Obstacle, Outcome, RunRecord, status_of, summed
+from trout_nb.model.verdict import Evidence, Obstacle, Outcome, RunRecord, summed
 from trout_nb.store import history
 from trout_nb.store.evidence import EvidenceFolder
 from trout_nb.store.folder import Folder
@@ -45,30 +45,40 @@ async def run(
         said += differential.doubts(on_base, base.name)
     if job.deployment.disposable and not job.deployment.reset:
         said.append(_LEFTOVERS)
-    if not judged:
-        said.append("No scenario was selected, so nothing was checked.")
     for scenario_id, outcome in judged.items():
         evidence = _evidence(job, run_id, outcome, batch.pictures.get(scenario_id))
         judged[scenario_id] = outcome.model_copy(
             update={"evidence": evidence, "selected_because": choice.reasons[scenario_id]}
         )
-    results = tuple(judged.get(s.id) or outcome_of(s, "skipped", "Not selected.") for s in suite)
     record = RunRecord(
         id=run_id,
-        status=status_of(results),
+        status="inconclusive",
         deployment=job.deployment.name,
         url=job.deployment.url,
         base=base.name if base else None,
         shard=choice.shard,
         started=started,
         seconds=round(time.monotonic() - clock, 2),
-        causes=causes_of(results),
+        causes=(),
         notes=tuple(dict.fromkeys(said)),
-        results=results,
+        results=(),
         blocked_requests=summed(batch.blocked),
     )
+    record = concluded(record, [_result(s, judged.get(s.id)) for s in suite], job.source)
     # A shard in the history would shift the durations by which its siblings have yet to split the suite.
     return record if choice.shard else stored(job.folder, job.source, record)
+
+
+def _result(scenario: Scenario, judged: Outcome | None) -> Outcome:
+    outcome = judged or outcome_of(scenario, "skipped", "Not selected.")
+    return outcome.model_copy(
+        update={
+            "selected": judged is not None,
+            "checks": len(scenario.checks),
+            "muted": sum(check.muted is not None for check in scenario.checks),
+            "writes": coverage.succeeded_in(scenario, outcome),
+        }
+    )
 
 
 async def _afresh(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scenario], replay: Replay) -> Batch:

@@ -60,7 +60,10 @@ class BaselineTools:
         return reply(data | self._project.gaps().to_dict(), step)
 
     def build(self) -> CallToolResult:
-        """Records and proves the baseline in .trout/. It takes minutes. What now fails becomes a draft."""
+        """Records and proves the baseline in .trout/. It takes minutes. What now fails becomes a draft.
+
+        `coverage` and `gaps` say what no scenario reaches. A later pass says nothing about those.
+        """
         suite = self._project.build()
         if suite._record.shut_out:
             return reply(_in_brief(suite), _DOCTOR, "inconclusive")
@@ -86,6 +89,11 @@ class BaselineTools:
             _only(result, (*_RESULT, *filter(result.get, ("changes", "evidence", "also_on_base"))))
             for result in sorted(data["results"], key=lambda result: order.get(result["classification"], 1))
         ]
+        if data["status"] == "inconclusive" and not data["causes"]:
+            return reply(
+                data,
+                "This is neither a pass nor a failure: too little was checked. Tell the user of the notes.",
+            )
         return reply(data, _AFTER_RUN[data["status"]])
 
     def suite(self) -> CallToolResult:

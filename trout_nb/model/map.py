@@ -11,6 +11,7 @@ Operation = Literal["select", "insert", "update", "upsert", "delete", "rpc"]
 Command = Literal["select", "insert", "update", "delete", "all"]
 Origin = Literal["route_handler", "function", "call"]
 Base = Literal["site", "supabase", "api"]
+StateKind = Literal["dialog", "form", "tab", "branch"]
 SkipReason = Literal["ignored_folder", "outside_link", "too_large", "unreadable"]
 
 
@@ -110,6 +111,33 @@ class ServerAction(Item):
     file: str
     name: str
     line: int
+
+
+class Write(Item):
+    """One way to change something: a data operation, an endpoint's method, or a server action.
+
+    `request` is what a browser sends for it, where that tells it from others. `screens` are the routes whose code
+    uses it, and `actions` the server actions that make it.
+    """
+
+    kind: Literal["operation", "endpoint", "edge_function", "server_action"]
+    name: str
+    request: str | None = None
+    file: str | None = None
+    line: int | None = None
+    screens: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+
+
+class ScreenState(Item):
+    """A part of a screen that shows only sometimes. `labels` are its title and the names of its controls."""
+
+    kind: StateKind
+    labels: tuple[str, ...] = ()
+    component: str
+    file: str
+    line: int
+    screens: tuple[str, ...] = ()
 
 
 class Column(Item):
@@ -231,6 +259,7 @@ class Map(Item):
     endpoints: tuple[Endpoint, ...] = ()
     server_actions: tuple[ServerAction, ...] = ()
     data_operations: tuple[DataOperation, ...] = ()
+    writes: tuple[Write, ...] = ()
     storage_calls: tuple[ServiceCall, ...] = ()
     auth_calls: tuple[ServiceCall, ...] = ()
     realtime_calls: tuple[ServiceCall, ...] = ()
@@ -247,5 +276,6 @@ class Map(Item):
     skipped: tuple[Skipped, ...] = ()
     files_read: int = 0
     phrases: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
+    screen_states: tuple[ScreenState, ...] = Field(default=(), exclude=True, repr=False)
     names: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
     public_keys: tuple[tuple[str, str], ...] = Field(default=(), exclude=True, repr=False)

@@ -1,12 +1,13 @@
 """What came of replaying scenarios."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Literal
 
 from trout_nb.model.record import Record
 from trout_nb.model.scenario import CheckKind, Kind, Shard
+from trout_nb.model.visit import ANONYMOUS
 
 Classification = Literal[
     "passed",
@@ -27,11 +28,16 @@ HARNESS: frozenset[Classification] = frozenset(
     {"auth_failure", "environment_failure", "dependency_failure", "timeout", "inconclusive"}
 )
 
+LIMIT = "Limit: "
+"""How a change begins that tells of a limit of ours, not of the app."""
+
+_NEARLY_ALL = 0.8
+
 
 class Failure(Record):
     """A check that did not hold."""
 
-    kind: CheckKind
+    kind: CheckKind | Literal["sign_in"]
     expected: str
     seen: str
     cause: str = ""
@@ -78,6 +84,18 @@ class Outcome(Record):
     """The change that could affect it, in a run of what has changed."""
     also_on_base: bool = False
     """It failed, but no more than on the base, so it is skipped."""
+    selected: bool = True
+    """False if the run was asked to leave it out."""
+    checks: int = 0
+    muted: int = 0
+    """How many of its checks are switched off."""
+    writes: tuple[str, ...] = ()
+    """The requests of its steps that the server accepted."""
+
+    @property
+    def passed_over(self) -> bool:
+        """It was asked for, and could not be run."""
+        return self.selected and self.classification == "skipped" and not self.also_on_base
 
 
 class Cause(Record):
@@ -105,6 +123,39 @@ class Covered(Record):
     exercised: bool
 
 
+class Share(Record):
+    reached: int
+    total: int
+
+
+class Coverage(Record):
+    """How many of the map's screens were shown, and how many of the writes that they offer succeeded."""
+
+    screens: Share
+    writes: Share
+
+
+class Counts(Record):
+    """How much a run checked. All but `not_selected` are of the scenarios that it was asked for."""
+
+    scenarios: int
+    skipped: int
+    not_selected: int
+    checks: int
+    muted: int
+
+    @classmethod
+    def of(cls, results: Sequence[Outcome]) -> "Counts":
+        selected = [result for result in results if result.selected]
+        return cls(
+            scenarios=len(selected),
+            skipped=sum(result.passed_over for result in selected),
+            not_selected=len(results) - len(selected),
+            checks=sum(result.checks for result in selected),
+            muted=sum(result.muted for result in selected),
+        )
+
+
 class RunRecord(Record):
     id: str
     status: Status
@@ -118,6 +169,7 @@ class RunRecord(Record):
     notes: tuple[str, ...]
     results: tuple[Outcome, ...]
     blocked_requests: tuple[BlockedRequest, ...]
+    coverage: Coverage | None = None
 
 
 def summed(requests: Iterable[BlockedRequest]) -> tuple[BlockedRequest, ...]:
@@ -129,17 +181,31 @@ def summed(requests: Iterable[BlockedRequest]) -> tuple[BlockedRequest, ...]:
     return tuple(request.model_copy(update={"count": counts[request]}) for request in ordered)
 
 
-def status_of(results: Iterable[Outcome]) -> Status:
+def too_little(results: Sequence[Outcome]) -> str | None:
+    """Why the results are too few for a pass, if they are."""
+    selected, counts = [result for result in results if result.selected], Counts.of(results)
+    signed_in = [result for result in selected if result.role != ANONYMOUS or result.kind == "authorization"]
+    if signed_in and all(result.passed_over for result in signed_in):
+        return "Every signed-in scenario was skipped for want of accounts, so nothing behind sign-in was checked."
+    if counts.skipped and counts.skipped >= _NEARLY_ALL * counts.scenarios:
+        return f"Too little was checked: {counts.skipped} of {counts.scenarios} scenarios were skipped."
+    unjudged = sum(result.checks if result.passed_over else result.muted for result in selected)
+    if unjudged and unjudged >= _NEARLY_ALL * counts.checks:
+        return f"Too little was checked: {unjudged} of {counts.checks} checks are muted or were skipped."
+    return None
+
+
+def status_of(results: Sequence[Outcome]) -> Status:
     seen = {r.classification for r in results if r.classification != "skipped" or r.also_on_base}
     if "assertion_failure" in seen:
         return "fail"
-    if not seen or seen & HARNESS:
+    if not seen or seen & HARNESS or too_little(results):
         return "inconclusive"
     return "pass" if seen == {"passed"} else "warning"
 
 
 class Obstacle(Exception):
-    """Something about the harness, not the app, keeps a visit from being made."""
+    """Something keeps a visit from being made. It is the app's fault only if its sign-in is broken."""
 
     def __init__(self, classification: Classification, message: str, hint: str = "") -> None:
         super().__init__(classification, message, hint)

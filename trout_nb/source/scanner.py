@@ -22,8 +22,11 @@ from trout_nb.source.inventory.names import names
 from trout_nb.source.inventory.operations import data_operations, server_actions
 from trout_nb.source.inventory.phrases import phrases
 from trout_nb.source.inventory.public_keys import public_keys
+from trout_nb.source.inventory.reach import Reach
 from trout_nb.source.inventory.screens import screens
+from trout_nb.source.inventory.states import screen_states
 from trout_nb.source.inventory.tables import tables
+from trout_nb.source.inventory.writes import writes
 from trout_nb.source.linking.codebase import Codebase
 from trout_nb.source.schema import read_schema
 from trout_nb.source.schema.result import Schema
@@ -88,9 +91,11 @@ def _draw_up(
         requests.unknown_urls(app, fetches),
         schema.unresolved,
     )
-    return Map(
+    reach = Reach(app, _all(Route, findings))
+    found = Map(
         frameworks=frameworks,
-        screens=screens(app, _all(Route, findings), operations, effects),
+        screens=tuple(screens(app, reach, operations, effects)),
+        screen_states=tuple(screen_states(app, reach)),
         route_prefix=next((prefix.path for prefix in _all(Prefix, findings)), ""),
         endpoints=requests.endpoints(app, [*_all(Endpoint, findings), *served], fetches),
         server_actions=tuple(server_actions(app)),
@@ -115,6 +120,7 @@ def _draw_up(
         skipped=tuple(omissions.skipped(app)),
         files_read=len(app.code.modules),
     )
+    return found.model_copy(update={"writes": writes(app, found, fetches, reach, effects)})
 
 
 def _all(kind: type[T], findings: Iterable[object]) -> list[T]:

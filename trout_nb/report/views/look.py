@@ -1,10 +1,10 @@
-"""The panels of a look and its parts: the map, the plan, the facts and the gaps."""
+"""The panels of a look and its parts: the map, the plan and the facts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from trout_nb.model.map import URGENT_CODES, Map, Notice
-from trout_nb.model.plan import Fact, Gap, LookRecord, PlanRecord, Sighting
+from trout_nb.model.plan import Fact, LookRecord, PlanRecord, Sighting
 from trout_nb.report.panel import Badge, Code, Item, Panel, Section, Tone, count, some
 
 _LOUD = (*URGENT_CODES, "sign_in_failed")
@@ -133,16 +133,3 @@ def facts_panel(facts: Sequence[Fact], looked: bool) -> Panel:
     return Panel(
         "Facts", summary, None, step, (), [Section("Missing", ("fact", "unlocks", "what it is"), rows)]
     )
-
-
-def gaps_panel(gaps: Sequence[Gap]) -> Panel:
-    rows = [
-        (Code(gap.target), gap.score, "; ".join(gap.criticality_reasons), Code(gap.needs or ""))
-        for gap in gaps
-    ]
-    if not gaps:
-        step = "See the history for the tables, writes and policies that the last run did not exercise."
-        return Panel("Gaps", "every screen and endpoint has a scenario", None, step)
-    step = "Build to cover all that are ready, or propose to draft the top few."
-    section = Section("Untested, most critical first", ("target", "score", "why it matters", "needs"), rows)
-    return Panel("Gaps", f"{len(gaps)} untested", None, step, (), [section])

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from trout_nb.model.verdict import Cause, Outcome, RunRecord
+from trout_nb.model.verdict import LIMIT, Cause, Counts, Outcome, RunRecord, too_little
 from trout_nb.report.panel import Badge, Cell, Code, Item, Panel, Picture, Section, count, some
+from trout_nb.report.views.gaps import reached
 
 Pictures = Callable[[Outcome], Sequence[Picture]]
 
@@ -29,6 +30,8 @@ def tally(run: RunRecord) -> str:
         f"failing on {run.base} too"
         if result.also_on_base
         else names.get(result.classification, "not judged")
+        if result.selected
+        else "not selected"
         for result in run.results
     )
     return ", ".join(f"{number:,} {name}" for name, number in sorted(counts.items())) or "nothing ran"
@@ -70,9 +73,20 @@ def _access(run: RunRecord) -> Section:
 def _next_step(run: RunRecord) -> str:
     if run.status == "warning" and any(result.also_on_base for result in run.results):
         return "Nothing new is broken."
+    if run.status == "inconclusive" and not run.causes and too_little(run.results):
+        return "This is neither a pass nor a failure. Give the deployment accounts, or unmute checks."
     if run.status == "inconclusive" and not run.causes:
         return "This is neither a pass nor a failure. To check something, select more."
     return _NEXT[run.status]
+
+
+def _extent(run: RunRecord) -> list[str]:
+    counts = Counts.of(run.results)
+    if not counts.checks:
+        return []
+    left_out = f"{counts.muted:,} of {count(counts.checks, 'check')} muted"
+    left_out += f", {counts.skipped:,} of {count(counts.scenarios, 'scenario')} skipped."
+    return [f"Reached {reached(run.coverage)}. {left_out}" if run.coverage else left_out]
 
 
 def run_panel(run: RunRecord, pictures: Pictures = no_pictures) -> Panel:
@@ -84,7 +98,8 @@ def run_panel(run: RunRecord, pictures: Pictures = no_pictures) -> Panel:
     changed: dict[str, list[str]] = {}
     for result in run.results:
         for change in result.changes if result.classification != "assertion_failure" else ():
-            changed.setdefault(change, []).append(result.target)
+            if not change.startswith(LIMIT):
+                changed.setdefault(change, []).append(result.target)
     changes = [(change, some(list(dict.fromkeys(targets)))) for change, targets in changed.items()]
     rows = [
         (Badge.of(r.classification), Code(r.id), f"{sum(a.seconds for a in r.attempts):.1f}")
@@ -100,7 +115,7 @@ def run_panel(run: RunRecord, pictures: Pictures = no_pictures) -> Panel:
         f"{tally(run)} in {run.seconds:.0f} s",
         Badge.of(run.status),
         _next_step(run),
-        [*causes, *(Item(note, "plain") for note in run.notes)],
+        [*causes, *(Item(note, "plain") for note in (*run.notes, *_extent(run)))],
         [
             Section(f"Failing on {run.base} too", items=inherited),
             Section("Selected", ("scenario", "because"), selected),

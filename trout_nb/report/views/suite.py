@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from trout_nb.model.plan import Gap
 from trout_nb.model.scenario import Draft, Scenario, SuiteRecord
+from trout_nb.model.verdict import Coverage
 from trout_nb.report.panel import Badge, Code, Item, Panel, Picture, Section, count
+from trout_nb.report.views.gaps import coverage_item, gaps_sections
 
 
 def draft_item(draft: Draft) -> Item:
@@ -51,6 +54,14 @@ def suite_panel(suite: SuiteRecord, thumbnails: Sequence[Picture] = (), listed: 
             Section("Held back", ("target", "role", "why"), held),
         ],
     )
+
+
+def build_panel(
+    suite: SuiteRecord, thumbnails: Sequence[Picture], gaps: Sequence[Gap], coverage: Coverage
+) -> Panel:
+    panel = suite_panel(suite, thumbnails)
+    alerts, sections = [*panel.alerts, coverage_item(coverage, gaps)], [*panel.sections, *gaps_sections(gaps)]
+    return replace(panel, alerts=alerts, sections=sections)
 
 
 def scenario_panel(scenario: Scenario, pictures: Sequence[Picture] = ()) -> Panel:

@@ -8,6 +8,8 @@ from trout_nb.source.effects.tracer import Tracer
 from trout_nb.source.effects.values import DATA, UNSET, Container, Foreign, Value, either, get_request
 from trout_nb.source.frameworks.protocol import ServerCode
 
+_ACTION_ARGUMENTS = 12
+
 
 def run(entry: ServerCode, tracer: Tracer) -> None:
     if entry.kind == "script":
@@ -21,6 +23,8 @@ def run(entry: ServerCode, tracer: Tracer) -> None:
         value = tracer.member(_options(value), key)
     if entry.kind == "component":
         rendering.render(value, DATA, tracer)
+    elif entry.kind == "action":
+        tracer.call(value, [DATA] * _ACTION_ARGUMENTS)
     elif value != UNSET or not keys:
         _answer(value, tracer)
 

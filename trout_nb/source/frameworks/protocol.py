@@ -17,12 +17,14 @@ GROUP = "trout_nb.frameworks"
 class ServerCode(NamedTuple):
     """Code that the server runs for a GET: a `function` that it calls, a `component`, or a whole `script`.
 
+    An `action` is a function that is given any data, and no request.
+
     `path` is a name that the file exports, then any keys within it or within the options that it was made from.
     """
 
     file: str
     path: tuple[str, ...] = ()
-    kind: Literal["function", "component", "script"] = "function"
+    kind: Literal["function", "component", "script", "action"] = "function"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from trout_nb.model.map import Operation, ServiceCall
+from trout_nb.model.map import Operation, ServiceCall, StateKind
 from trout_nb.source.javascript.values import Name, Part
 
 
@@ -65,6 +65,13 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
+class State:
+    kind: StateKind
+    line: int
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Module:
     """`prefixes` are what the file's own HTTP clients put before a path. `phrases` and `names` have one a line."""
 
@@ -76,6 +83,7 @@ class Module:
     requests: tuple[Request, ...] = ()
     prefixes: tuple[Request, ...] = ()
     inline_actions: tuple[tuple[str, int], ...] = ()
+    states: tuple[State, ...] = ()
     variables: tuple[tuple[str, int], ...] = ()
     origins: tuple[tuple[str, int], ...] = ()
     password_lines: tuple[int, ...] = ()

@@ -16,6 +16,7 @@ from trout_nb.source.reading.outline import directive_of, read_outline
 from trout_nb.source.reading.phrases import prose_of, script_phrases
 from trout_nb.source.reading.queries import read_queries
 from trout_nb.source.reading.requests import read_requests
+from trout_nb.source.reading.states import read_states
 
 _STRING = "string_fragment"
 _USE_SERVER = re.compile(rb"(use server)")
@@ -53,6 +54,7 @@ def _read_script(script: Script) -> Module:
         requests=requests,
         prefixes=prefixes,
         inline_actions=tuple(_inline_actions(script)),
+        states=tuple(read_states(script)),
         variables=tuple(
             (text(one), line(one)) for one in script.find(_VARIABLE, "property_identifier", _STRING)
         ),

@@ -1,0 +1,111 @@
+"""Which of the map's screens, writes and screen states a baseline or a run reaches."""
+
+from collections.abc import Iterable, Sequence
+
+from trout_nb.model.map import Map, ScreenState, Write
+from trout_nb.model.observation import words
+from trout_nb.model.routes import is_mount, match
+from trout_nb.model.scenario import Scenario
+from trout_nb.model.verdict import Coverage, Outcome, Share
+from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.vocabulary import says
+
+Sent = tuple[str, str]
+"""A screen, and a request that was made on it, such as `POST /rest/v1/orders`."""
+
+_WENT_THROUGH = "it was sent"
+_HELD = ("passed", "flake", "contract_mismatch")
+
+
+def of_suite(source: Map, suite: Sequence[Scenario]) -> Coverage:
+    screens = [scenario for scenario in suite if scenario.kind == "screen"]
+    shown = {scenario.target for scenario in screens if not scenario.refused}
+    return _coverage(source, {s.target for s in screens}, shown, sent_by(suite, succeeded=True))
+
+
+def of_run(source: Map, results: Sequence[Outcome]) -> Coverage:
+    screens = [result for result in results if result.kind == "screen"]
+    shown = {result.target for result in screens if result.access in ("shown", "now shown")}
+    sent = [(result.target, request) for result in results for request in result.writes]
+    return _coverage(source, {r.target for r in screens}, shown, sent)
+
+
+def sent_by(suite: Iterable[Scenario], *, succeeded: bool) -> list[Sent]:
+    """The writes that went through when the scenarios were recorded, or else those that the guard stopped."""
+    return [
+        (scenario.target, check.request)
+        for scenario in suite
+        for check in scenario.checks
+        if check.kind == "sends" and not check.muted and (_WENT_THROUGH in check.evidence) == succeeded
+    ]
+
+
+def succeeded_in(scenario: Scenario, outcome: Outcome) -> tuple[str, ...]:
+    """The writes that the scenario checks, and that the server accepted in this run."""
+    made = outcome.attempts[-1].requests if outcome.classification in _HELD and outcome.attempts else ()
+    return tuple(
+        c.request for c in scenario.checks if c.kind == "sends" and not c.muted and c.request in made
+    )
+
+
+def writes_among(source: Map, sent: Sequence[Sent]) -> set[Write]:
+    """The map's writes that these requests are. A server action is told only where a screen has no other."""
+    found = {write for write in source.writes if any(_is_request_of(write, *one) for one in sent)}
+    for screen, request in sent:
+        offered = [write for write in source.writes if screen in write.screens]
+        actions = [write for write in offered if write.kind == "server_action"]
+        if len(actions) == 1 and _fits(f"POST {screen}", request.replace(source.route_prefix, "", 1)):
+            found.update(actions, (write for write in offered if actions[0].name in write.actions))
+    return found
+
+
+def states_unreached(source: Map, suite: Sequence[Scenario]) -> list[ScreenState]:
+    """A state is reached if a scenario on one of its screens uses or expects one of its labels."""
+    on: dict[str, list[Scenario]] = {}
+    for scenario in suite:
+        on.setdefault(scenario.target, []).append(scenario)
+    signs_in = any(scenario.role != ANONYMOUS for scenario in suite)
+    return [
+        state
+        for state in source.screen_states
+        if not (state.kind == "branch" and says(state.labels[0], "loading"))
+        and not (state.kind == "form" and signs_in and any(says(one, "sign_in") for one in state.labels))
+        and not any(_reaches(scenario, state) for route in state.screens for scenario in on.get(route, ()))
+    ]
+
+
+def _reaches(scenario: Scenario, state: ScreenState) -> bool:
+    steps = [step for step in scenario.steps if state.kind != "form" or step.do == "submit"]
+    names = [step.name for step in steps]
+    # A tab or a form's button is on the screen whether or not it is used.
+    if state.kind == "branch" or (state.kind == "dialog" and steps):
+        names += [c.name for c in scenario.checks if c.kind == "element" and not c.muted]
+    labels = [words(label) for label in state.labels]
+    if not labels:
+        return bool(steps)
+    return any(f" {label} " in f" {words(name)} " for label in labels for name in names)
+
+
+def _coverage(source: Map, targets: set[str], shown: set[str], sent: Sequence[Sent]) -> Coverage:
+    """`targets` bring in the screens that only links gave away. The page for unknown paths is not one of them."""
+    routes = {screen.route for screen in source.screens} | (targets - {"/*"})
+    screens = {route for route in routes if not is_mount(route, routes)}
+    offered = [write for write in source.writes if write.screens]
+    reached = writes_among(source, sent)
+    return Coverage(
+        screens=Share(reached=len(screens & shown), total=len(screens)),
+        writes=Share(reached=sum(write in reached for write in offered), total=len(offered)),
+    )
+
+
+def _is_request_of(write: Write, screen: str, request: str) -> bool:
+    """One table may be written from many places, so an operation must also be that screen's."""
+    is_here = write.kind != "operation" or screen in write.screens
+    return write.request is not None and is_here and _fits(write.request, request)
+
+
+def _fits(pattern: str, request: str) -> bool:
+    """The request's path may begin with a base that the source does not spell."""
+    (method, _, route), (made, _, path) = pattern.partition(" "), request.partition(" ")
+    tails = [path[at:] for at, letter in enumerate(path) if letter == "/"]
+    return method == made and any(match(route, tail) is not None for tail in tails)
