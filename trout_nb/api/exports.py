@@ -85,6 +85,7 @@ def refresh(workspace: Workspace) -> None:
 def _write(workspace: Workspace, suite: Sequence[Scenario]) -> Export:
     from trout_nb.baseline.checks.health import JUNK_PATTERNS
     from trout_nb.baseline.formats import FORMATS
+    from trout_nb.deployment.guard import MAX_DOCUMENTS
     from trout_nb.deployment.script import source as script
     from trout_nb.report.generated import files, omissions
     from trout_nb.report.generated.acting import ActingRoutes
@@ -97,6 +98,7 @@ def _write(workspace: Workspace, suite: Sequence[Scenario]) -> Export:
         "routes": _routes(suite),
         "acting": acting.for_guard(),
         "patterns": {name: pattern.pattern for name, pattern in FORMATS.items()},
+        "maxLoads": MAX_DOCUMENTS,
         "junk": JUNK_PATTERNS,
     }
     tests = {folder.free_name(name): found for name, found in files.tests_by_file(exported).items()}

@@ -37,8 +37,8 @@ def _reasons(scenario: Scenario, acting: ActingRoutes) -> Iterator[str]:
     for base, route in visited:
         if effect := acting.effect_of(base, route):
             yield f"GET {route} does more than read ({effect.what})"
-    if scenario.steps and (stopped := getattr(scenario, "stopped", ())):
-        yield f"its step sends a request that may do more than read ({', '.join(stopped)})"
+    if scenario.steps and scenario.stopped:
+        yield f"its step sends a request that may do more than read ({', '.join(scenario.stopped)})"
     if not statements.asserted(scenario):
         lacking = _lacking(scenario)
         yield _no_assertion(lacking) if lacking else "every check is muted"

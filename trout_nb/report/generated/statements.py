@@ -109,6 +109,8 @@ def unasserted(scenario: Scenario) -> list[Check]:
 
 
 def _table(scenario: Scenario) -> dict[str, Callable[[Check], str]]:
+    if scenario.is_table:
+        return {}
     return ON_AN_ENDPOINT if calls_an_endpoint(scenario) else ON_A_SCREEN
 
 

@@ -6,6 +6,7 @@ import type { Browser, BrowserType } from "@playwright/test";
 import { siteHeaders } from "./deployment";
 import { openGate, type Gate } from "./gate";
 import { carries, isSite, knownOrigins, rule, standInFor, type Sent } from "./policy";
+import { settings } from "./settings";
 
 /** How many pages each frame has asked for since a path was last opened, with every redirect and reload. */
 export type Loads = Map<string, number>;
@@ -14,7 +15,7 @@ export type SigningIn = { password: string; sentTo: Set<string> };
 export type Guarded = { browser: Browser; loads: Loads; signingIn?: SigningIn; close(): Promise<void> };
 type Command = [string, object];
 
-export const MAX_LOADS = 25;
+export const MAX_LOADS = settings.maxLoads;
 const ON_PATH = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const FLAGS = [
   "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
