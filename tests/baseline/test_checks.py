@@ -18,6 +18,7 @@ pytestmark = pytest.mark.xdist_group("checks")
 PROSE = "We repair every rod that we sell, for as long as you fish it, and advice is free even if it costs a sale. "
 PHRASES = {
     "Site",
+    "/logo.png",
     "Home",
     "Orders",
     "Export",
@@ -99,8 +100,8 @@ HARMLESS = {
     "a review says undefined": ("", "", changed(ROWS, name="Its purpose is undefined")),
     "a review quotes a timestamp": ("", "", changed(ROWS, name="Broke at 2025-03-01 12:00:00+00")),
     **{
-        f"dates restyled as {shown}": ("new Date(row.at).toDateString()", f"'{shown}'", ROWS)
-        for shown in ("2025-03-01 12:00:00", "2025-03-01 12:00:00-13:30:00")
+        f"dates restyled as {shown}": ("new Date(row.at).toDateString()", f"row.at + ' {shown}'", ROWS)
+        for shown in ("12:00:00", "12:00:00-13:30:00")
     },
     "count moved on": ("Cart (3)", "Cart (12)", ROWS),
     "another person": ("Ada", "Bo", ROWS),

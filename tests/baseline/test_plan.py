@@ -32,14 +32,17 @@ def test_each_blocked_item_names_its_one_fact_and_no_account_is_asked_for(serve,
         ("/invite/:code", "needs_sample", "sample_code"),
         ("/soon", "unreachable", None),
         ("/rates", "needs_api_url", "api_url"),
-        ("/api/cron/send-mail", "unreachable", None),
+        ("/api/cron/send-mail", "may_write", None),
     }
     assert [notice.message for notice in look.warnings] == ["/ links to /gone, which leads nowhere."]
     assert "/api/cron/send-mail" not in site.paths()
 
     api = serve({"/rates": [{"id": 1}]})
     app.facts().set(sample_code="abc", api_url=api.url)
-    assert {subject.target for subject in app.plan().ready} == {"/", "/invite/:code", "/rates"}
+    assert {subject.target for subject in app.plan().ready} == {"/", "/invite/:code"}
+
+    site.pages["/"] = page("<h1>Welcome</h1>", f'fetch("{api.url}/rates")')
+    assert {subject.target for subject in app.look().plan.ready} == {"/", "/invite/:code", "/rates"}
 
 
 def test_without_a_url_everything_waits_for_it(tmp_path, serve):

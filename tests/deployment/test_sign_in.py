@@ -84,7 +84,7 @@ def test_a_refused_password_is_sent_once_and_never_called_a_sign_in(serve):
     first, second = in_browser(site, twice, accounts=ACCOUNTS)
 
     assert first.classification == second.classification == "auth_failure"
-    assert "began no session" in first.message
+    assert "refused the account" in first.message
     assert PASSWORD.strip() not in str(first)
     assert site.writes() == ["POST /session"]
 

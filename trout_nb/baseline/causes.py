@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from trout_nb.model.verdict import Cause, Outcome
 
-_EXPOSURES = ("private_reply", "private_screen")
+_EXPOSURES = ("private_reply", "private_screen", "private_table")
 
 
 def is_exposure(outcome: Outcome) -> bool:
@@ -30,6 +30,8 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
             key = keys.get(first.cause) or first.cause or (outcome.target, first.expected, first.seen)
             if is_exposure(outcome):
                 key = "exposure", first.cause or outcome.target
+            elif first.kind == "sign_in":
+                key = "sign_in"
             elif outcome.kind in ("interaction", "write"):
                 key = screens.get((outcome.target, outcome.role), key)
             else:

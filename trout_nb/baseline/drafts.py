@@ -26,7 +26,7 @@ def draft_of(old: Scenario, new: Scenario | None, failures: Sequence[Failure]) -
     before = {(check.expect, check.known) for check in old.checks}
     for check in new.checks:
         if (check.expect, check.known) not in before:
-            tolerated = check.kind in ("errors", "requests", "junk") and check.known
+            tolerated = check.kind in ("errors", "requests", "junk", "content_policy") and check.known
             lines.append(f"+ tolerates {', '.join(check.known)}" if tolerated else f"+ {check.expect}")
     return Draft(scenario=inherit(new, old), difference=tuple(lines))
 

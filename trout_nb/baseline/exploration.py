@@ -1,46 +1,43 @@
 """Finds what can be done on a screen: tabs, dialogs, menus, search, filters, paging, rows and forms."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from trout_nb.baseline.known import Known
-from trout_nb.baseline.outline import PAGING, Outline
+from trout_nb.baseline.outline import Outline
 from trout_nb.model.observation import Element, Observation, words
-from trout_nb.model.signs import SIGN_OUT
 from trout_nb.model.visit import Step
+from trout_nb.model.vocabulary import says
 
 MAX_STEPS = 16
 """How many of one screen's controls are tried."""
 
 _LIKE_BUTTONS = 2
-_SENDS = re.compile(
-    r"save|send|submit|add|create|update|post|confirm|enregistr|envoy|ajout|guard|envi|salv|speich|保存|提交",
-    re.I,
-)
-_SENDING_ICON = re.compile(r"\((send|plus|check|save|arrow-up)\b")
-_WAY_OUT = re.compile(
-    r"cancel|close|(go )?back|reset|clear( all)?|discard|dismiss|annuler|fermer|retour|réinitialiser|cancelar|cerrar"
-    r"|volver|limpiar|fechar|voltar|limpar|abbrechen|schliessen|zurück|annulla|chiudi|отмена|закрыть|取消|关闭|キャンセル"
-)
-_SEARCH = re.compile(r"search|filter|find|cherche|busca|such|cerca|pesquis|поиск|搜索|検索|검색", re.I)
 
 
 def steps_on(seen: Observation, known: Known) -> list[tuple[Step, bool]]:
     """The steps worth trying, likeliest first, each with whether its control is in the frame."""
+    return _ranked(seen, known)[:MAX_STEPS]
+
+
+def untried(seen: Observation, known: Known) -> int:
+    return len(_ranked(seen, known)[MAX_STEPS:])
+
+
+def _ranked(seen: Observation, known: Known) -> list[tuple[Step, bool]]:
     outline = Outline(seen, known)
     found = dict(_controls(outline))
     if any(row.clickable for row in outline.data_rows):
         found[Step(do="open_row")] = None
     ranked = sorted(found.items(), key=lambda item: _rank(*item))
-    return [(step, element is not None and element.region == "frame") for step, element in ranked[:MAX_STEPS]]
+    return [(step, element is not None and element.region == "frame") for step, element in ranked]
 
 
 def revealed(seen: Observation, known: Known) -> list[Step]:
-    """What the last step brought out: a form in a dialog or a tab, or the items of a menu."""
-    earlier = {step for step, _ in steps_on(seen.before, known)} if seen.before else set()
-    new = (step for step, _ in steps_on(seen, known) if step not in earlier)
-    return [step for step in new if step.do == "submit" or step.role == "menuitem"]
+    """What the last step brought out: a form or a search box in a dialog or a tab, or the items of a menu."""
+    earlier = {step for step, _ in _ranked(seen.before, known)} if seen.before else set()
+    new = (step for step, _ in _ranked(seen, known) if step not in earlier)
+    return [step for step in new if step.do in ("submit", "search") or step.role == "menuitem"][:MAX_STEPS]
 
 
 def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
@@ -52,10 +49,14 @@ def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
         # A filter is named after a value that the rows have, and is still the source's own.
         filters = element.name in seen.values and not outline.in_data(element)
         part = outline.name(element)
-        if part is None or not (id(element) in steady or filters) or SIGN_OUT.search(element.name):
+        if (
+            part is None
+            or not (id(element) in steady or filters)
+            or says(f"{element.name} {element.handle}", "sign_out")
+        ):
             continue
         do = _action(element, senders)
-        if do == "click" and element.role == "button" and element.rows and not PAGING.match(words(part.name)):
+        if do == "click" and element.role == "button" and element.rows and not says(part.name, "paging"):
             group = seen.rows[element.rows[-1]].group
             alike[group] += seen.rows[element.rows[-1]].texts == element.pieces
             if alike[group] > _LIKE_BUTTONS and (filters or element.hint == "popup"):
@@ -85,18 +86,18 @@ def _senders(seen: Observation) -> dict[int, Element]:
 def _may_send(element: Element, last_field: Element) -> bool:
     if element.role != "button" or element.hint not in ("", "submit"):
         return False
-    if name := words(element.name):
-        return not _WAY_OUT.fullmatch(name)
+    if words(element.name):
+        return not says(element.name, "way_out")
     # Beside a number, a plus only counts up.
-    return last_field.hint != "number" and bool(_SENDING_ICON.match(element.handle))
+    return last_field.hint != "number" and says(element.handle, "sends")
 
 
 def _likelihood(button: Element) -> tuple[bool, ...]:
-    return button.hint == "submit", bool(_SENDS.search(button.name)), bool(words(button.name))
+    return button.hint == "submit", says(button.name, "sends"), bool(words(button.name))
 
 
 def _searches(field: Element) -> bool:
-    return field.hint == "search" or bool(_SEARCH.search(field.name))
+    return field.hint == "search" or says(field.name, "search")
 
 
 def _action(element: Element, senders: dict[int, Element]) -> str | None:
@@ -108,11 +109,11 @@ def _action(element: Element, senders: dict[int, Element]) -> str | None:
     if element.role == "textbox":
         return "search" if _searches(element) else None
     if element.role == "combobox":
-        return None if in_form else "choose"
-    paging_link = element.role == "link" and PAGING.match(words(element.name))
+        return None if in_form else "search" if element.hint == "search" else "choose"
+    paging_link = element.role == "link" and says(element.name, "paging")
     return "click" if element.role in ("tab", "button", "menuitem") or paging_link else None
 
 
 def _rank(step: Step, element: Element | None) -> int:
     plain = step.do == "click" and step.role == "button" and element is not None and element.hint != "popup"
-    return 0 if not plain or PAGING.match(words(step.name)) else 2 if step.name.startswith("(") else 1
+    return 0 if not plain or says(step.name, "paging") else 2 if step.name.startswith("(") else 1

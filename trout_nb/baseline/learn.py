@@ -3,10 +3,10 @@
 import hashlib
 
 from trout_nb.baseline import requests
-from trout_nb.baseline.checks import RULES, effects, interface, landing
+from trout_nb.baseline.checks import RULES, effects, landing
 from trout_nb.baseline.checks.rule import Recordings
 from trout_nb.baseline.known import Known
-from trout_nb.baseline.outline import Outline
+from trout_nb.baseline.outline import Outline, fixed_parts
 from trout_nb.baseline.refusal import refusal, stayed
 from trout_nb.model.observation import ENDLESS_REDIRECTS
 from trout_nb.model.scenario import Check, CheckKind, Scenario, Subject
@@ -15,8 +15,8 @@ RECORDINGS = 3
 
 Kinds = tuple[CheckKind, ...]
 
-_HEALTH: Kinds = ("errors", "requests", "loaded", "junk")
-_CONTENT: Kinds = ("element", "prose", "reply", "shown", "format", "figure")
+_HEALTH: Kinds = ("errors", "requests", "loaded", "junk", "alerts", "content_policy")
+_CONTENT: Kinds = ("element", "prose", "reply", "shown", "format", "figure", "value")
 _SCREEN: Kinds = (
     "refused",
     "status",
@@ -28,8 +28,11 @@ _SCREEN: Kinds = (
     *_CONTENT,
     "rows",
     "row_link",
+    "only",
+    "order",
+    "total",
 )
-_EFFECTS = frozenset({"lands", "element", "changes", "finds", "sends"})
+_EFFECTS = frozenset({"lands", "element", "changes", "finds", "sends", "opens"})
 
 
 class Unlearnable(Exception):
@@ -47,7 +50,9 @@ def learn(subject: Subject, recordings: Recordings, known: Known) -> Scenario:
         check for kind in _kinds(subject, recordings, known) for check in RULES[kind].learn(recordings, known)
     ]
     if subject.kind == "authorization" and not checks:
-        raise Unlearnable(f"nothing on it is {subject.owner}'s alone")
+        raise Unlearnable(
+            "it holds nothing back" if subject.is_table else f"nothing on it is {subject.owner}'s alone"
+        )
     idle = _EFFECTS.isdisjoint(check.kind for check in checks) and not all(map(effects.picks, recordings))
     if subject.steps and idle:
         raise Unlearnable("the form sent nothing" if subject.kind == "write" else "it has no steady effect")
@@ -57,6 +62,7 @@ def learn(subject: Subject, recordings: Recordings, known: Known) -> Scenario:
         checks=_distinct(checks),
         recorded_rows=tuple(dict.fromkeys(digest(seen.visit.path) for seen in recordings if subject.lead)),
         third_parties=tuple(sorted(set().union(*map(requests.third_parties, recordings)))),
+        stopped=tuple(sorted(set().union(*(requests.stopped_gets(seen, known) for seen in recordings)))),
         ignores=_ignored(recordings, known) if subject.kind == "screen" and stayed(recordings[0]) else (),
     )
 
@@ -87,16 +93,16 @@ def _kinds(subject: Subject, recordings: Recordings, known: Known) -> Kinds:
     """Which checks suit the visit. A screen that it is merely sent on to has a scenario of its own."""
     first = recordings[0]
     if subject.kind == "authorization":
-        return "private_reply", "private_screen"
+        return ("private_table",) if subject.is_table else ("private_reply", "private_screen")
     if subject.kind == "write":
         return "steps", "sends", "columns"
     if first.before and first.path != first.before.path:
-        return "steps", "lands"
+        return "steps", "lands", "opens", "errors"
     if first.before:
         return (
             ("steps", "finds", *_HEALTH)
             if effects.narrows(first)
-            else ("steps", "changes", *_HEALTH, *_CONTENT)
+            else ("steps", "changes", "opens", *_HEALTH, *_CONTENT)
         )
     if subject.kind == "endpoint":
         return ("refused",) if refusal(first, known) else ("status", "reply")
@@ -113,7 +119,7 @@ def _distinct(checks: list[Check]) -> tuple[Check, ...]:
 
 def _ignored(recordings: Recordings, known: Known) -> tuple[str, ...]:
     """What is left unasserted, described without quoting it."""
-    takes = [set(interface.fixed_parts(seen, known)) for seen in recordings]
+    takes = [set(fixed_parts(seen, known)) for seen in recordings]
     varying = {part.role for part in set.union(*takes) - set.intersection(*takes)}
     found = [f"a {role} that differs between recordings" for role in sorted(varying)]
     if any(seen.looks != recordings[0].looks for seen in recordings):

@@ -7,16 +7,8 @@ from dataclasses import dataclass
 from trout_nb.baseline.known import Known
 from trout_nb.model.observation import Element, Observation, Row, words
 from trout_nb.model.urls import host_of
+from trout_nb.model.vocabulary import says
 
-PAGING = re.compile(
-    r"^(go to )?(next|prev(ious)?|first|last|older|newer|(load|show|view) more|suivant|précédent|voir plus"
-    r"|siguiente|anterior|próxim[oa]|weiter|zurück|下一页|上一页|加载更多|chevrons? (left|right) icon)( page)?$"
-)
-_EMPTY_STATE = re.compile(
-    r"^no \w|^nothing|(is|are) empty|have(n.t| no)|don.t have any|^aucun|pas encore|est vide|^no hay|aún no"
-    r"|^nenhum|^keine|noch keine|^nessun|暂无|没有|ありません",
-    re.I,
-)
 _LONGEST_NAME = 60
 
 
@@ -45,7 +37,9 @@ class Outline:
         self._groups: dict[int, list[int]] = defaultdict(list)
         for index, row in enumerate(seen.rows):
             self._groups[row.group].append(index)
-        self._data = {index for group in self._groups.values() for index in self._data_among(group)}
+        if "data rows" not in seen.memo:
+            seen.memo["data rows"] = {i for group in self._groups.values() for i in self._data_among(group)}
+        self._data: set[int] = seen.memo["data rows"]
 
     @property
     def data_rows(self) -> list[Row]:
@@ -59,7 +53,7 @@ class Outline:
     def fixed(self) -> dict[Fixed, list[Element]]:
         """The fixed interface, in the page's order, each part with the elements that are it."""
         found: dict[Fixed, list[Element]] = defaultdict(list)
-        offers = self._empty_state()
+        offers = self.empty_state()
         for element in self.seen.elements:
             if element.name in self.seen.values and element.region != "frame":
                 continue
@@ -105,11 +99,23 @@ class Outline:
         groups = (self._groups[self.seen.rows[row].group] for row in having & self._data)
         return any(len(group) > 2 and having.issuperset(group) for group in groups)
 
-    def _empty_state(self) -> set[str]:
+    def empty_state(self) -> set[str]:
         """Texts such as "No orders yet", and the offer under them. They go when the first row comes."""
         texts = self.seen.texts
-        starts = (index for index, text in enumerate(texts) if len(text) < 80 and _EMPTY_STATE.search(text))
+        starts = (index for index, text in enumerate(texts) if len(text) < 80 and says(text, "empty_state"))
         return {text for start in starts for text in texts[start : start + 3]}
+
+
+def fixed_parts(seen: Observation, known: Known) -> dict[Fixed, list[Element]]:
+    """The fixed interface; after a step, the part that the step brought out."""
+    # Whether there is a next page depends on how many rows there are.
+    found = {p: e for p, e in Outline(seen, known).fixed().items() if not says(p.name, "paging")}
+    earlier = seen.before.elements if seen.before else ()
+    return {
+        p: e
+        for p, e in found.items()
+        if not any(old.answers_to(p.role, p.name, p.partial) for old in earlier)
+    }
 
 
 def fixed_words(pieces: tuple[str, ...], known: Known) -> tuple[str, bool] | None:

@@ -14,6 +14,7 @@ from trout_nb.model.plan import Blocked, Fact, PlanRecord
 from trout_nb.model.routes import parameters
 from trout_nb.model.scenario import Kind, Subject
 from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.vocabulary import says
 
 _HOW = {
     "deployment_url": "The address that the app opens at.",
@@ -52,6 +53,10 @@ def make_plan(source: Map, survey: Survey, known: Known, has_api_url: bool) -> P
                 item.model_copy(update={"kind": kind}) for item in _blocks(probes, usable, survey, known)
             ]
     ready += [probe.subject for probe in survey.crossings if _guards_something(probe, known)]
+    blocked += [
+        Blocked(target=target, kind=kind, reason="may_write", detail=why)
+        for (kind, target), why in sorted(survey.doubts.items())
+    ]
     return PlanRecord(ready=tuple(ready), blocked=(*blocked, *_blocked_in_source(source, has_api_url)))
 
 
@@ -96,7 +101,7 @@ def _blocks(probes: list[Probe], usable: list[Probe], survey: Survey, known: Kno
         )
     elif not let_in and (why := next(filter(None, (unreachable(p, known) for p in probes)), None)):
         yield Blocked(target=target, reason="unreachable", detail=f"{why[0].upper()}{why[1:]}.")
-    elif not let_in and "admin" in target.lower() and "admin" not in survey.roles:
+    elif not let_in and says(target, "admin") and "admin" not in survey.roles:
         yield Blocked(
             target=target, reason="needs_account", needs="account_admin", detail="Every role is refused."
         )
@@ -108,10 +113,7 @@ def _blocks(probes: list[Probe], usable: list[Probe], survey: Survey, known: Kno
 
 def _blocked_in_source(source: Map, has_api_url: bool) -> Iterator[Blocked]:
     for endpoint in targets.readable_endpoints(source):
-        if targets.may_act(endpoint.path):
-            detail = "Its name says that even a GET changes something, so it is never called."
-            yield Blocked(target=endpoint.path, kind="endpoint", reason="unreachable", detail=detail)
-        elif endpoint.base == "api" and not has_api_url:
+        if endpoint.base == "api" and not has_api_url:
             yield Blocked(target=endpoint.path, kind="endpoint", reason="needs_api_url", needs="api_url")
     for operation in source.data_operations:
         if operation.table is None and operation.in_browser:

@@ -1,20 +1,11 @@
 """Whether a visit was turned away."""
 
-import re
-
 from trout_nb.baseline.known import Known
 from trout_nb.model.observation import Observation
 from trout_nb.model.routes import match
-from trout_nb.model.signs import SIGN_UP, names_sign_in
 from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.vocabulary import says
 
-DENIAL = re.compile(
-    r"(sign|log) ?in (to|is required|required|first)|please (sign|log) ?in|(must|need to) (be )?(sign|logg?)(ed)? ?in"
-    r"|access denied|not authori[sz]ed|unauthori[sz]ed|forbidden|(don.t|do not) have (access|permission)|admins? only"
-    r"|connectez-vous pour|devez (être|vous) connect|connexion requise|accès refusé|inicia sesión para"
-    r"|acceso denegado|acesso negado|faça login para|zugriff verweigert|请先登录|无权",
-    re.I,
-)
 _SHORT_PAGE = 10
 
 
@@ -28,7 +19,7 @@ def stayed(seen: Observation) -> bool:
 
 def is_entrance(route: str) -> bool:
     """The route is there to sign in, sign up or reset a password."""
-    return names_sign_in(route) or bool(SIGN_UP.search(route) or re.search("passw|/auth/", route))
+    return says(route, "sign_in", "sign_up", "password") or "/auth/" in route
 
 
 def sent_to_sign_in(seen: Observation) -> bool:
@@ -36,7 +27,7 @@ def sent_to_sign_in(seen: Observation) -> bool:
         return False
     if stayed(seen):
         return seen.status == 401
-    return seen.asks_password or names_sign_in(seen.path) or not seen.path.startswith("/")
+    return seen.asks_password or says(seen.path, "sign_in") or not seen.path.startswith("/")
 
 
 def refusal(seen: Observation, known: Known) -> str | None:
@@ -47,13 +38,13 @@ def refusal(seen: Observation, known: Known) -> str | None:
     if is_entrance(visit.target) or visit.target == "/*":
         return None
     if not stayed(seen):
-        away = seen.path == "/" or DENIAL.search(seen.path) or "admin" in visit.target.lower()
+        away = seen.path == "/" or says(seen.path, "denial") or says(visit.target, "admin")
         inward = seen.path.startswith(visit.target.rstrip("/*") + "/")
         if sent_to_sign_in(seen) or (away and not inward and visit.target not in known.redirects):
             return f"it is sent to {known.route_of(seen.path, seen)}"
         return None
     if visit.role == ANONYMOUS and seen.asks_password:
         return "it is asked for a password"
-    if len(seen.texts) <= _SHORT_PAGE and any(map(DENIAL.search, seen.texts)):
+    if len(seen.texts) <= _SHORT_PAGE and any(says(text, "denial") for text in seen.texts):
         return "it is told that it may not see this"
     return None

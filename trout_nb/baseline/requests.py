@@ -1,5 +1,6 @@
 """Names for a visit's requests that hold no data and survive a new build of the app."""
 
+import hashlib
 import re
 from collections import defaultdict
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -12,14 +13,15 @@ _NOT_FILTERS = frozenset({"select", "order", "limit", "offset", "apikey"})
 _BUILT = re.compile(r"/(assets|static|src|node_modules)/")
 _FILES = ("script", "stylesheet", "image", "font")
 # Vercel adds its toolbar to previews, and Cloudflare its analytics. Neither is in the app's code.
-_INJECTED = frozenset({"vercel.live", "static.cloudflareinsights.com"})
+INJECTED = frozenset({"vercel.live", "static.cloudflareinsights.com"})
 
 
 def name_of(exchange: Exchange, seen: Observation, known: Known) -> str:
     """Such as `GET /rest/v1/orders`, or `script /assets/index-*.js`."""
     path = exchange.path
     if exchange.resource in _FILES:
-        return f"{exchange.resource} {_file_name(path, known)}"
+        name = f"{exchange.resource} {_file_name(path, known)}"
+        return without_owner(name, known)
     if stored := re.match(r".*/storage/v1/\w+/((public|sign|list|authenticated)/)?[^/]+", path):
         return f"{exchange.method} {stored[0]}/*"
     if not re.search(r"/(rest|functions)/v1/(rpc/)?[^/]+$", path):
@@ -32,8 +34,24 @@ def name_of(exchange: Exchange, seen: Observation, known: Known) -> str:
                 *(f"{g}.json" for g in given),
             ]
         fetched = (unquote(part) for part in segments(path)[2:] if unquote(part) in seen.values)
-        path = generalise(path, known.endpoints, frozenset([*given, *fetched]))
+        handles = known.handles_in(path, seen) - {*segments(path)[:2]}
+        path = generalise(path, known.endpoints, frozenset([*given, *fetched, *handles]))
     return f"{exchange.method} {path}"
+
+
+def without_owner(name: str, known: Known) -> str:
+    """A picture may be named after a person. Unless the source has its name, a digest stands for it."""
+    kind, _, path = name.partition(" ")
+    folder, _, file = path.rpartition("/")
+    if (
+        kind != "image"
+        or "*" in file
+        or file.startswith("#")
+        or known.spells(path)
+        or known.names(unquote(file))
+    ):
+        return name
+    return f"image {'/'.join(folder.split('/')[:2])}/#{hashlib.sha256(path.encode()).hexdigest()[:4]}"
 
 
 def _file_name(path: str, known: Known) -> str:
@@ -65,6 +83,12 @@ def replies(seen: Observation, known: Known) -> dict[tuple[str, str], list[Excha
     """The answered calls of a visit by name and query. For an endpoint, that is the endpoint itself."""
     if seen.visit.base:
         return {(f"GET {seen.visit.target}", ""): list(seen.exchanges[-1:])}
+    if "replies" not in seen.memo:
+        seen.memo["replies"] = _replies(seen, known)
+    return dict(seen.memo["replies"])
+
+
+def _replies(seen: Observation, known: Known) -> dict[tuple[str, str], list[Exchange]]:
     found: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
     for exchange in seen.exchanges:
         if (
@@ -123,9 +147,16 @@ def made(sent: list[Exchange], seen: Observation, known: Known) -> tuple[str, ..
     return tuple(sorted(found | {f"{name_of(exchange, seen, known)} stopped" for exchange in stopped}))
 
 
+def stopped_gets(seen: Observation, known: Known) -> set[str]:
+    earlier = stopped_gets(seen.before, known) if seen.before else set()
+    return earlier | {
+        name_of(exchange, seen, known) for exchange in seen.exchanges if exchange.is_stopped_get
+    }
+
+
 def third_parties(seen: Observation) -> set[str]:
     """The hosts of outside code and services that a visit tried to call. Pictures and fonts are content."""
     calls = (e for e in seen.exchanges if e.party == "third" and e.resource in ("script", "fetch", "ping"))
     earlier = third_parties(seen.before) if seen.before else set()
     hosts = {urlsplit(exchange.url).netloc for exchange in calls}
-    return earlier | (hosts - _INJECTED - {urlsplit(seen.root).netloc})
+    return earlier | (hosts - INJECTED - {urlsplit(seen.root).netloc})

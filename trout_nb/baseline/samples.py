@@ -10,7 +10,7 @@ from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import digest
 from trout_nb.model.observation import Observation
 from trout_nb.model.payload import records_in
-from trout_nb.model.routes import best_route, fill, match, parameters, segments
+from trout_nb.model.routes import best_route, fill, match, parameters, segments, shape
 from trout_nb.model.scenario import Lead
 
 
@@ -18,9 +18,8 @@ def paths_from(lead: Lead, route: str, seen: Observation, known: Known) -> list[
     """The paths of `route` that a visit to the lead's screen offers, in an order that rows cannot reshuffle."""
     if not lead.request:
         links = filter(None, (seen.path_of(element.to) for element in seen.elements if element.to))
-        return sorted(
-            {path for path in links if best_route(path, known.routes) == route and "/undefined" not in path}
-        )
+        alike = (path for path in links if shape(best_route(path, known.routes) or "") == shape(route))
+        return sorted({path for path in alike if "/undefined" not in path})
     *outer, last = parameters(route)
     given = match(seen.visit.target, seen.path) or {}
     inherited = dict(zip(outer, given.values(), strict=False))

@@ -8,8 +8,8 @@ from trout_nb.baseline.refusal import is_entrance
 from trout_nb.model.impact import Impact
 from trout_nb.model.routes import match
 from trout_nb.model.scenario import Lead, Scenario
-from trout_nb.model.signs import names_sign_in
 from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.vocabulary import says
 
 _RELATION = re.compile(r"/rest/v1/(?:rpc/)?([^/]+)$")
 _EMBEDDED = re.compile(r"(\w+)(?:![\w!]+)?\s*\(")
@@ -35,7 +35,7 @@ def select(
 class _Reach:
     def __init__(self, scenarios: Sequence[Scenario], impact: Impact, sign_in: str | None) -> None:
         self._impact = impact
-        named = sorted(filter(names_sign_in, impact.mapped))
+        named = sorted(route for route in impact.mapped if says(route, "sign_in"))
         self._sign_in = [sign_in] if sign_in else named or sorted(impact.mapped)
         self._screens = dict(impact.routes)
         self._forwards: defaultdict[str, set[str]] = defaultdict(set)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from trout_nb.model.observation import Observation
-from trout_nb.model.scenario import Subject
+from trout_nb.model.scenario import Kind, Subject
 from trout_nb.model.verdict import Obstacle
 
 
@@ -23,6 +23,8 @@ class Survey:
     """One role's visits to another's data."""
     linked_from: dict[str, str] = field(default_factory=dict)
     """Routes that only a link gave away, each with the screen that has the link."""
+    doubts: dict[tuple[Kind, str], str] = field(default_factory=dict)
+    """What was not asked for, by kind and target, each with why."""
     shut_out: dict[str, Obstacle] = field(default_factory=dict)
 
     def add(self, probe: Probe) -> None:

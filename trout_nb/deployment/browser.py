@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 from playwright import async_api as playwright
 
 from trout_nb.deployment import chromium, saved_session
+from trout_nb.deployment.database import Database, label_of, likely_key, user_id
 from trout_nb.deployment.gate import gate
 from trout_nb.deployment.guard import Guard
 from trout_nb.deployment.pace import TRIES, Pace
@@ -19,22 +21,26 @@ from trout_nb.deployment.reach import reach
 from trout_nb.deployment.script import source
 from trout_nb.deployment.session import Session
 from trout_nb.deployment.settling import LIMIT
-from trout_nb.deployment.sign_in import SignIn
+from trout_nb.deployment.sign_in import Places, SignIn
 from trout_nb.deployment.steps import take_steps
 from trout_nb.deployment.tab import WINDOW, Legible, Tab, Until
+from trout_nb.model.map import Map
 from trout_nb.model.observation import Observation
 from trout_nb.model.redaction import redact
 from trout_nb.model.settings import Account, Deployment
-from trout_nb.model.urls import is_loopback, socket_of
+from trout_nb.model.urls import is_loopback, origin_of, socket_of
 from trout_nb.model.verdict import Obstacle
 from trout_nb.model.visit import ANONYMOUS, Visit
+from trout_nb.model.vocabulary import says
 
 
 @contextlib.asynccontextmanager
-async def open_browser(deployment: Deployment, workers: int) -> AsyncIterator["Browser"]:
+async def open_browser(
+    deployment: Deployment, workers: int, scanned: Map | None = None
+) -> AsyncIterator["Browser"]:
     """Raises an `Obstacle` if the deployment is down, and a `SetupError` if there is no Chromium."""
     site = await reach(deployment) + urlsplit(deployment.url).path
-    policy = Policy(deployment)
+    policy = Policy(deployment, scanned)
     async with contextlib.AsyncExitStack() as stack:
         flags = await stack.enter_async_context(gate(policy))
         driver = await stack.enter_async_context(playwright.async_playwright())
@@ -59,9 +65,12 @@ class Browser:
         workers: int,
     ) -> None:
         self.guard = guard
+        self.gets = policy.gets
         self.found = deployment.found
         self.sign_in_paths: Sequence[str] = ("/",)
-        """Where to look for the form, if it is not where it was last found."""
+        """The screens that are known to be for signing in, beside the one where the form was last found."""
+        self.other_paths: Sequence[str] = ()
+        """Screens on which a form counts only if its own words say that it signs in."""
         self._deployment = deployment
         self._site = site
         self._process = process
@@ -108,6 +117,29 @@ class Browser:
         for role in sorted(set(roles) - self._sessions.keys()):
             self._sessions[role] = asyncio.create_task(self._begin(role))
 
+    async def database(self, role: str, keys: Iterable[tuple[str, str]]) -> Database | None:
+        """Readies `role` to read the app's Supabase. `keys` are the source's, for an app whose pages never call it."""
+        session = await self.sign_in(role)
+        tokens = await session.tokens()
+        if not (found := self.guard.database or likely_key(keys, self._site, tokens)):
+            return None
+        url, key = found
+        origin = origin_of(url)
+        if token := tokens.get(label_of(url)):
+            in_cookie = not session.holds_token
+            if in_cookie or not user_id(session.credentials):
+                session.credentials[origin] = {"apikey": key, "authorization": f"Bearer {token}"}
+        session.credentials.setdefault(origin, {"apikey": key})
+        self._policy.add_supabase(origin)
+        me = user_id(session.credentials)
+        return Database(url.rstrip("/"), me) if me or role == ANONYMOUS else None
+
+    async def keep_variants(self) -> None:
+        """Remembers the choices that the app has made for the visitor, so that every later visit meets the same."""
+        cookies = await (await self.sign_in(ANONYMOUS)).cookies()
+        chosen = {name: value for name, value in sorted(cookies) if _is_choice(name, value)}
+        self.found = self.found.model_copy(update={"cookies": chosen})
+
     def use_hash_routes(self) -> None:
         self.found = self.found.model_copy(update={"hash_routes": True})
         self._sessions.clear()
@@ -116,11 +148,12 @@ class Browser:
         self, visit: Visit, session: Session, tab: Tab, until: Until | None, legible: Legible | None
     ) -> Observation:
         tab.holder.fault, tab.holder.calling = visit.fault, visit.base is not None
-        tab.holder.leave = Leave(writes=self._deployment.disposable and visit.may_write)
+        writes = self._deployment.disposable and visit.may_write
+        tab.holder.leave = Leave(writes=writes, wary=says(visit.target, "acts"))
         started = time.monotonic()
         await tab.draw(whole=bool(visit.steps or legible))
-        await tab.open(visit, self._url(visit), session.script(visit))
-        seen = await (take_steps(tab, visit.steps, until) if visit.steps else tab.settle(until))
+        await tab.open(visit, self._url(visit), session.script(visit, writes=writes and bool(visit.steps)))
+        seen = await (take_steps(tab, visit, until) if visit.steps else tab.settle(until))
         if visit.take and not (visit.steps or visit.base or seen.trouble) and await tab.call("tick"):
             seen = await tab.settle()
         seen = replace(seen, seconds=time.monotonic() - started)
@@ -171,22 +204,27 @@ class Browser:
             ignore_https_errors=all(is_loopback(socket_of(origin)[0]) for origin in self._policy.origins),
         )
         await context.add_init_script(source("speculation"))
+        site = origin_of(self._site)
+        await context.add_cookies(
+            [{"name": n, "value": v, "url": site} for n, v in self.found.cookies.items()]
+        )
         session = Session(context, self.guard, self._policy, self.root)
         if saved:
-            session.keep_clock()
+            session.note_saved()
             self._stack.push_async_callback(saved_session.write_back, context, saved)
         return session
 
     async def _use_form(self, session: Session, role: str, account: Account) -> None:
-        paths = list(dict.fromkeys(filter(None, [self.found.sign_in, *self.sign_in_paths])))
+        places = Places(self.found.sign_in, self.sign_in_paths, self.other_paths)
         async with session.tab() as tab:
 
             async def load(path: str) -> None:
                 visit = Visit(role, path, path)
                 await tab.park()
+                tab.holder.leave = Leave()
                 await tab.open(visit, self._url(visit), session.script(visit, isolate=False))
 
-            path = await SignIn(tab, self._policy, role, account).at_one_of(paths, load)
+            path = await SignIn(tab, self._policy, role, account).at_one_of(places, load)
             await session.note_sign_in(tab)
         self.found = self.found.model_copy(update={"sign_in": path})
 
@@ -194,6 +232,14 @@ class Browser:
         for task in self._sessions.values():
             task.cancel()
         await asyncio.gather(*self._sessions.values(), return_exceptions=True)
+
+
+def _is_choice(name: str, value: str) -> bool:
+    """A word or a small number. Anything longer could be an id, and would be committed."""
+    short = re.fullmatch(r"[A-Za-z][A-Za-z_-]{0,19}\d{0,2}|\d{1,2}", value) and not re.search(
+        r"[a-z][A-Z].*[A-Z]", value
+    )
+    return bool(short) and not re.search(r"sess|sid|token|auth|[cx]srf", name, re.I)
 
 
 async def _quietly_close(process: playwright.Browser) -> None:

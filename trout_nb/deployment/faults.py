@@ -14,6 +14,8 @@ Broken = tuple[int, str, bytes]
 def concerns(fault: Fault, resource: str, path: str, status: int) -> bool:
     if fault.kind == "script_missing":
         return resource == "Script"
+    if fault.kind == "row_leaked":
+        return resource == "Document"
     if fault.kind == "redirect_dropped":
         return resource == "Document" and status >= 300
     return bool(fault.request) and match(fault.request.partition(" ")[2], path) is not None
@@ -24,6 +26,8 @@ def break_reply(fault: Fault, body: bytes) -> Broken:
         return 404, "text/plain", b"Not found"
     if fault.kind == "redirect_dropped":
         return 200, "text/html", b"<main><h1>Let through</h1><button>Go on</button></main>"
+    if fault.kind == "row_leaked":
+        return 200, "application/json", b"[{}]"
     if fault.kind == "reply_error":
         return 500, "application/json", b'{"message": "Injected fault"}'
     content = json.loads(body)

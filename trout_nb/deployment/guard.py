@@ -7,18 +7,20 @@ and unload beacons, and turns the HTTP cache off. The session is never detached:
 import base64
 import contextlib
 import json
+import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from playwright.async_api import Browser, CDPSession, Error
 
 from trout_nb.deployment import faults, replies
+from trout_nb.deployment.gets import Control
 from trout_nb.deployment.policy import Leave, Policy
 from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
-from trout_nb.model.routes import generalise
 from trout_nb.model.settings import Deployment
 from trout_nb.model.verdict import BlockedRequest, summed
 from trout_nb.model.visit import Fault
@@ -26,8 +28,9 @@ from trout_nb.model.visit import Fault
 _REFUSE: Command = ("Fetch.failRequest", {"errorReason": "BlockedByClient"})
 _STAY: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 """Refuses a navigation and leaves the page where it is, with no error page in its place."""
-_MAX_DOCUMENTS = 25
+MAX_DOCUMENTS = 25
 _CREDENTIALS = ("authorization", "apikey")
+_SUPABASE_ROOT = re.compile(r"[^?]+?(?=/(rest|auth)/v1/)")
 
 
 @dataclass(repr=False)
@@ -42,12 +45,13 @@ class Pass:
     """The tab is loading an endpoint, and does so with the role's credentials."""
     closing: bool = False
     """The tab is about to leave its page, and would lose a refreshed token."""
+    password_left: bool = False
     documents: int = 0
     """How many pages the tab has asked for in this visit, with every redirect and reload."""
 
     @property
     def is_looping(self) -> bool:
-        return self.documents > _MAX_DOCUMENTS
+        return self.documents > MAX_DOCUMENTS
 
 
 class Guard:
@@ -59,6 +63,8 @@ class Guard:
         self._blocked: Counter[tuple[str, str, str]] = Counter()
         self._refreshes = Refreshes()
         self._public_keys: dict[str, dict[str, str]] = {}
+        self.database: tuple[str, str] | None = None
+        """The URL of the app's Supabase and its public key, once the app has used them."""
         self._cdp: CDPSession
 
     async def attach(self, browser: Browser) -> None:
@@ -67,13 +73,13 @@ class Guard:
         documents = {"resourceType": "Document", "requestStage": "Response"}
         await self._cdp.send("Fetch.enable", {"patterns": [{"urlPattern": "*"}, documents]})
 
-    def blocked(self, routes: list[str]) -> tuple[BlockedRequest, ...]:
-        """What was stopped, with ids and queries left out."""
+    def blocked(self, route_of: Callable[[str], str]) -> tuple[BlockedRequest, ...]:
+        """What was stopped, without queries. `route_of` takes users' data out of a path."""
         found = []
         for (method, url, reason), count in self._blocked.items():
             request = Request(method, url)
             foreign = reason == "third_party" and not self._policy.is_site(request.origin)
-            path = "" if foreign else generalise(request.path, routes)
+            path = "" if foreign else route_of(request.path)
             found.append({"method": method, "url": request.origin + path, "reason": reason, "count": count})
         return summed(map(BlockedRequest.model_validate, found))
 
@@ -85,7 +91,7 @@ class Guard:
         command = _REFUSE
         try:
             with contextlib.suppress(Error, ValueError):
-                holder = self.passes.get(event.get("frameId", "")) or Pass()
+                holder = self.passes.get(event.get("frameId", "")) or Pass(leave=Leave(control=Control()))
                 replied = "responseStatusCode" in event or "responseErrorReason" in event
                 command = await (self._on_reply if replied else self._on_request)(event, _read(event), holder)
         finally:
@@ -110,6 +116,11 @@ class Guard:
         if ruling.action not in ("send", "send_as_get"):
             self._blocked[request.method, request.url, ruling.action] += 1
             return _REFUSE
+        if holder.leave.password and request.carries(holder.leave.password) and not request.redirected:
+            if holder.password_left:
+                self._blocked[request.method, request.url, "write"] += 1
+                return _REFUSE
+            holder.password_left = True
         token = self._refresh_token(request)
         if token and holder.closing:
             return _REFUSE
@@ -121,6 +132,9 @@ class Guard:
             changes |= {"method": "GET", "url": ruling.url, "postData": ""}
             if schema := request.headers.get("content-profile"):
                 added["accept-profile"] = schema
+        if request.method in ("PATCH", "DELETE") and self._policy.party(request) == "supabase":
+            # Without a count, PostgREST answers 204 alike whether or not a policy let any row through.
+            added["prefer"] = ",".join(filter(None, [request.headers.get("prefer"), "count=exact"]))
         if added:
             changes["headers"] = replies.listed({**request.headers, **added})
         return "Fetch.continueRequest", changes
@@ -136,6 +150,8 @@ class Guard:
                 holder.credentials[request.origin] = sent
             if "apikey" in sent:
                 self._public_keys[request.origin] = {"apikey": sent["apikey"]}
+                if root := _SUPABASE_ROOT.match(request.url):
+                    self.database = self.database or (root[0], sent["apikey"])
         if request.method != "OPTIONS" and self._policy.is_site(request.origin):
             added |= {name.lower(): value for name, value in self._deployment.headers.items()}
         return added
@@ -184,4 +200,11 @@ def _read(event: Event) -> Request:
     sent = event["request"]
     body = b"".join(base64.b64decode(entry.get("bytes", "")) for entry in sent.get("postDataEntries", []))
     headers = {name.lower(): value for name, value in sent["headers"].items()}
-    return Request(sent["method"].upper(), sent["url"], headers, body)
+    return Request(
+        sent["method"].upper(),
+        sent["url"],
+        headers,
+        body,
+        event["resourceType"],
+        "redirectedRequestId" in event,
+    )

@@ -8,17 +8,16 @@ from typing import Literal
 from urllib.parse import quote, urlencode
 
 from trout_nb.deployment import providers
+from trout_nb.deployment.gets import Control, Gets
 from trout_nb.deployment.providers import Purpose
 from trout_nb.deployment.request import Request
+from trout_nb.model.map import Map
 from trout_nb.model.observation import Party
+from trout_nb.model.server_code import ServerCode
 from trout_nb.model.settings import Deployment, ThirdParty
 from trout_nb.model.urls import origin_of, socket_of, twins_of
+from trout_nb.model.vocabulary import says, tokens
 
-_SIGN_OUT = r"(log|sign)[-_ ]?(out|off)|d[eé]connexion|abmelden|cerrar[-_]?sesi[oó]n"
-_SIGN_UP = re.compile(
-    r"sign[-_]?up|regist|inscri|create[-_]?(user|account)|(reset|change|update)[-_]?pass", re.I
-)
-_ASSET = re.compile(r"\.([cm]?[jt]sx?|css|svg|png|jpe?g|webp|gif|avif|ico|woff2?)$", re.I)
 _SUPABASE_PATH = re.compile(r"/(rest|auth|functions|storage)/v1/")
 # Visitor analytics that Vercel, Lovable and Cloudflare serve from the app's own origin.
 _HOSTS_OWN = re.compile(
@@ -38,11 +37,17 @@ class Leave:
     password: str | None = None
     """Set while the tab signs in."""
     writes: bool = False
+    control: Control | None = None
+    """Set once a control has been used. From then on a GET needs evidence that it only reads."""
+    wary: bool = False
+    """The screen's own name says that it acts."""
 
 
 @dataclass(frozen=True)
 class Ruling:
-    action: Literal["send", "send_as_get", "stand_in", "preflight", "write", "sign_out", "third_party"]
+    action: Literal[
+        "send", "send_as_get", "stand_in", "preflight", "write", "unproven", "sign_out", "third_party"
+    ]
     url: str = ""
     third_party: ThirdParty | None = None
 
@@ -50,7 +55,8 @@ class Ruling:
 class Policy:
     """The rules for one deployment. It learns the app's Supabase and sign-in hosts from their requests."""
 
-    def __init__(self, deployment: Deployment) -> None:
+    def __init__(self, deployment: Deployment, source: Map | None = None) -> None:
+        self.gets = Gets(ServerCode(source or Map()))
         self._deployment = deployment
         self._parties: dict[str, Party] = dict.fromkeys(map(origin_of, deployment.supabase_urls), "supabase")
         if deployment.api_url:
@@ -64,6 +70,9 @@ class Policy:
 
     def is_site(self, origin: str) -> bool:
         return self._parties.get(origin) == "site"
+
+    def add_supabase(self, origin: str) -> None:
+        self._parties.setdefault(origin, "supabase")
 
     def admits(self, host: str, port: int) -> bool:
         """Whether the browser has any business opening a connection there."""
@@ -106,7 +115,7 @@ class Policy:
         if request.method != "OPTIONS" or method is None:
             return False
         coming = Request(method.upper(), request.url, {"apikey": ""} if party == "supabase" else {})
-        return self.rule(coming, leave).action in ("write", "sign_out", "third_party", "stand_in")
+        return self.rule(coming, leave).action not in ("send", "send_as_get")
 
     def _rule_third(self, request: Request) -> Ruling:
         for entry in self._deployment.third_parties:
@@ -118,8 +127,10 @@ class Policy:
         return Ruling("third_party")
 
     def _rule_own(self, request: Request, party: Party, leave: Leave) -> Ruling:
-        if request.reads or self.purpose(request) in ("refresh", "upkeep"):
+        if request.method == "OPTIONS" or self.purpose(request) in ("refresh", "upkeep"):
             return Ruling("send")
+        if request.reads:
+            return self._rule_get(request, party, leave)
         if self.purpose(request) == "read":
             return Ruling("send_as_get", re.sub(r"_method=\w+&?", "", request.url))
         if leave.password is not None and self.signs_in(request, leave.password):
@@ -131,6 +142,15 @@ class Policy:
             return Ruling("send_as_get", url)
         return Ruling("write")
 
+    def _rule_get(self, request: Request, party: Party, leave: Leave) -> Ruling:
+        if request.is_mutation:
+            return Ruling("send" if leave.writes else "write")
+        # PostgREST runs a GET in a read-only transaction. An edge function runs whatever it likes.
+        read_only = party == "supabase" and "/functions/v1/" not in request.path
+        if read_only or party == "provider" or leave.writes or self._listed(request):
+            return Ruling("send")
+        return Ruling(self.gets.judge(request, leave.control, leave.wary))
+
     def signs_in(self, request: Request, password: str) -> bool:
         """A provider's sign-in, or a POST that carries the password and is not there to store it."""
         if purpose := self.purpose(request):
@@ -140,28 +160,27 @@ class Policy:
             party == "supabase" and not (_RPC.search(request.path) or "/functions/v1/" in request.path)
         )
         posts = request.method == "POST" and "_method" not in request.query
-        return posts and not stores and not _SIGN_UP.search(request.path) and request.carries(password)
+        return (
+            posts and not stores and not names_other_than_sign_in(request.path) and request.carries(password)
+        )
 
     def _listed(self, request: Request) -> bool:
-        """`reads` holds `POST /path`, `/path`, or the bare name of an RPC or an edge function."""
-        for entry in self._deployment.reads:
-            method, _, pattern = entry.strip().rpartition(" ")
-            paths = [pattern] if "/" in pattern else [f"*/rest/v1/rpc/{pattern}", f"*/functions/v1/{pattern}"]
-            same_method = request.query.get("_method", request.method) == (method.strip().upper() or "POST")
-            if same_method and any(fnmatchcase(request.path, path) for path in paths):
-                return True
-        return False
+        return self._deployment.lists(request.query.get("_method", request.method), request.path)
+
+
+def names_other_than_sign_in(text: str) -> bool:
+    """What is named so would do something else with a password: create an account, change it, or confirm an act."""
+    return says(text, "sign_up", "password_change", "acts") and not says(text, "sign_in")
 
 
 def names_sign_out(request: Request) -> bool:
-    """A bundler's `log-out.js` is an icon, so a file of code or a picture does not count."""
-    if request.reads and _ASSET.search(request.path):
+    """A bundler's `log-out.js` is an icon, and `type=eq.logout` is a filter."""
+    if request.reads and request.is_file:
         return False
-    path = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", request.path).lower()
-    asked = (word.lower() for pair in request.query.items() for word in pair)
-    return bool(re.search(rf"(?<![a-z])({_SIGN_OUT})(?![a-z])", path)) or any(
-        re.fullmatch(_SIGN_OUT, word) for word in asked
+    asked = (
+        word for pair in request.query.items() for word in pair if "." not in word and len(tokens(word)) < 3
     )
+    return any(says(text, "sign_out") for text in (request.path, *asked))
 
 
 def rpc_as_get(request: Request) -> str | None:

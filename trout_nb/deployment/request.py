@@ -16,6 +16,11 @@ from trout_nb.model.urls import origin_of
 
 READING = frozenset({"GET", "HEAD", "OPTIONS"})
 
+_FILE = re.compile(
+    r"\.([cm]?[jt]sx?|css|map|wasm|svg|png|jpe?g|webp|gif|avif|ico|woff2?|[ot]tf|mp[34]|webm)$", re.I
+)
+_MUTATION = re.compile(r"(^|\})[\s,]*mutation\b\s*\w*\s*[({@]")
+
 
 @dataclass(frozen=True, repr=False)
 class Request:
@@ -24,6 +29,10 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     """With lower-case names."""
     body: bytes = b""
+    resource: str = "Fetch"
+    """Chromium's kind: `Document`, `Script`, `Image` and so on."""
+    redirected: bool = False
+    """The server itself sent the browser here."""
 
     @cached_property
     def origin(self) -> str:
@@ -42,6 +51,21 @@ class Request:
         """It only reads, also for a server that honours a method override."""
         override = self.query.get("_method") or self.headers.get("x-http-method-override")
         return self.method == "OPTIONS" or {self.method, (override or "GET").upper()} <= READING
+
+    @property
+    def is_file(self) -> bool:
+        """It asks for code, a style, a font or a picture that is served as it lies."""
+        return bool(_FILE.search(self.path)) or self.resource in ("Script", "Stylesheet", "Font")
+
+    @property
+    def is_prefetch(self) -> bool:
+        purpose = self.headers.get("sec-purpose", "") + self.headers.get("purpose", "")
+        return "next-router-prefetch" in self.headers or "prefetch" in purpose
+
+    @property
+    def is_mutation(self) -> bool:
+        """Its address holds a GraphQL mutation, which many servers run for a GET too."""
+        return any(_MUTATION.search(re.sub(r"#.*", "", value)) for value in self.query.values())
 
     @cached_property
     def content(self) -> Any:
@@ -67,7 +91,8 @@ class Request:
     @property
     def fields(self) -> tuple[str, ...]:
         """The names of the fields that it carries with a value."""
-        rows = self.content if isinstance(self.content, list) else [self.content]
+        content = self.query if self.method == "GET" else self.content
+        rows = content if isinstance(content, list) else [content]
         names = {
             key for row in rows if isinstance(row, dict) for key in row if row[key] not in ("", None, {}, [])
         }

@@ -38,10 +38,14 @@ def _vocabulary() -> str:
     return json.dumps({concept: pattern for concept, pattern in patterns().items() if concept in _CONCEPTS})
 
 
-def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence[str]) -> str:
-    """`keep` names the entries of sessionStorage that outlive a visit."""
+def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence[str], seeded: bool) -> str:
+    """`keep` names the entries of sessionStorage that outlive a visit.
+
+    A visit whose writes go through is not `seeded`: a slug that it draws must not collide with an earlier visit's.
+    """
     conditions = {
         "take": visit.take,
+        "seeded": seeded,
         "clockShift": _CLOCK_SHIFTS[visit.take % len(_CLOCK_SHIFTS)],
         "wholeClock": whole_clock,
         "isolate": isolate,

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 
 from playwright.async_api import BrowserContext, Error
 
+from trout_nb.deployment.database import stored_tokens
 from trout_nb.deployment.guard import Guard, Pass
 from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.script import script_for
@@ -20,26 +21,39 @@ class Session:
         self._policy = policy
         self._root = root
         self._idle: list[Tab] = []
-        self._credentials: dict[str, dict[str, str]] = {}
+        self.credentials: dict[str, dict[str, str]] = {}
+        self._stored: list[tuple[str, str]] = []
         self._whole_clock = True
+        self.is_saved = False
         self.holds_token = False
         """The session is a token in storage, whose end would show as a refused refresh."""
         self._kept: list[str] = []
         self._turn = asyncio.Lock()
 
-    def script(self, visit: Visit, isolate: bool = True) -> str:
-        return script_for(visit, isolate=isolate, whole_clock=self._whole_clock, keep=self._kept)
+    def script(self, visit: Visit, isolate: bool = True, writes: bool = False) -> str:
+        return script_for(
+            visit, isolate=isolate, whole_clock=self._whole_clock, keep=self._kept, seeded=not writes
+        )
 
-    def keep_clock(self) -> None:
-        """For a session whose expiry cannot be shifted with the clock."""
+    async def cookies(self) -> list[tuple[str, str]]:
+        return [(cookie["name"], cookie["value"]) for cookie in await self.context.cookies()]
+
+    async def tokens(self) -> dict[str, str]:
+        """The role's Supabase tokens, by their project's label."""
+        return stored_tokens([*self._stored, *await self.cookies()])
+
+    def note_saved(self) -> None:
+        """A person saved this session, so its expiry cannot be shifted with the clock."""
+        self.is_saved = True
         self._whole_clock = False
 
     async def note_sign_in(self, tab: Tab) -> None:
         """Looks where the app keeps the session that `tab` has just begun."""
         local, own = await tab.page.evaluate(
-            "() => window.__trout ? [Object.values(localStorage), Object.entries(sessionStorage)] : [[], []]"
+            "() => window.__trout ? [Object.entries(localStorage), Object.entries(sessionStorage)] : [[], []]"
         )
-        self._whole_clock = self.holds_token = any('"expires_at"' in value for value in local)
+        self._whole_clock = self.holds_token = any('"expires_at"' in value for _, value in local)
+        self._stored = local
         self._kept = [
             key for key, value in own if any(w in (key + value).lower() for w in ("token", "auth", "user"))
         ]
@@ -65,7 +79,7 @@ class Session:
         page.on("websocket", lambda socket: self._guard.note_socket(socket.url))
         cdp = await self.context.new_cdp_session(page)
         await cdp.send("Page.enable")
-        holder = Pass(self._credentials)
+        holder = Pass(self.credentials)
         self._guard.passes[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = holder
         return Tab(page, cdp, holder, self._policy, self._root)
 

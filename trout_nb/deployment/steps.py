@@ -4,35 +4,46 @@ import re
 import secrets
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
+from trout_nb.deployment.gets import Control
 from trout_nb.deployment.policy import Leave
 from trout_nb.deployment.tab import Tab, Until
-from trout_nb.model.observation import Observation
-from trout_nb.model.visit import Step
+from trout_nb.model.observation import Observation, words
+from trout_nb.model.visit import Step, Visit
+from trout_nb.model.vocabulary import says
 
 
-async def take_steps(tab: Tab, steps: tuple[Step, ...], until: Until | None) -> Observation:
+async def take_steps(tab: Tab, visit: Visit, until: Until | None) -> Observation:
     """What the page is like after the last step, or where a step could not be taken."""
-    before, term = None, ""
-    for step in steps:
+    may_write = tab.holder.leave.writes
+    taken: dict[str, Any] = {}
+    for number, step in enumerate(visit.steps):
         before = await tab.settle(lambda seen, step=step: _can_take(seen, step))  # type: ignore[misc]
         if before.trouble:
             return before
-        if (index := _find(before, step)) is None:
+        if (index := _find(before, step, 0 if number else visit.row)) is None:
             return replace(before, stuck=True, detail=_why_not(before, step))
+        taken = {"before": before, "opened": _own_texts(before, step, index)}
+        tab.holder.leave = Leave(
+            writes=may_write and step.do == "submit", control=_control(before, step, index)
+        )
         tab.since = tab.traffic.mark()
         await tab.page.evaluate("() => { __trout.stepped = true; __trout.forgetTimers(); }")
         if step.do == "submit":
             # Filling may redraw the form, so its button is looked for again.
             filled = await _fill(tab, before, index)
-            if (index := _find(filled, step)) is None:
+            if (index := _find(filled, step, 0 if number else visit.row)) is None:
                 return replace(filled, stuck=True, detail=_why_not(filled, step))
-        if (taken := await _take(tab, step, before, index)) is None:
+        if step.do == "search":
+            taken["term"], taken["case_matters"] = await _search(tab, step, before, index)
+        elif (term := await _take(tab, step, before, index)) is None:
             return replace(before, stuck=True, detail="the list offers nothing to choose")
-        term = taken
+        else:
+            taken["term"] = term
 
     def after(seen: Observation) -> Observation:
-        return replace(seen, before=before, term=term)
+        return replace(seen, **taken)
 
     return after(await tab.settle(until and (lambda seen: until(after(seen)))))
 
@@ -54,14 +65,16 @@ def _can_take(seen: Observation, step: Step) -> bool:
     return _find(seen, step) is not None and not seen.spinners
 
 
-def _find(seen: Observation, step: Step) -> int | None:
+def _find(seen: Observation, step: Step, row: int = 0) -> int | None:
+    """The control to use: the likeliest, or with `row` a later one of those that are alike."""
     if step.do == "open_row":
         rows = [
             index
             for index, row in enumerate(seen.rows)
             if row.clickable and not row.covered and row.region == "main"
         ]
-        return min(rows, key=lambda index: seen.values.isdisjoint(seen.rows[index].texts), default=None)
+        rows.sort(key=lambda index: seen.values.isdisjoint(seen.rows[index].texts))
+        return rows[row % len(rows)] if rows else None
     usable = [
         index
         for index, element in enumerate(seen.elements)
@@ -70,7 +83,35 @@ def _find(seen: Observation, step: Step) -> int | None:
         if (element.form is not None if step.do == "submit" else not element.disabled)
         if element.disabled or not element.covered
     ]
-    return min(usable, key=lambda index: seen.elements[index].region == "frame", default=None)
+    usable.sort(key=lambda index: (seen.elements[index].region == "frame", seen.elements[index].disabled))
+    return usable[row % len(usable)] if usable else None
+
+
+def _control(seen: Observation, step: Step, index: int) -> Control:
+    if step.do == "open_row":
+        return Control(kind="shows")
+    element = seen.elements[index]
+    name = element.name or element.handle
+    if step.do in ("choose", "submit"):
+        return Control(name, "picks" if step.do == "choose" else "sends")
+    shows = step.do == "search" or element.role == "tab" or element.hint == "popup"
+    return Control(name, "shows" if shows or says(name, "paging", "opens") else "other")
+
+
+def _own_texts(seen: Observation, step: Step, index: int) -> tuple[str, ...]:
+    """What tells the row that a step is taken in from the rows beside it."""
+    for at in (index,) if step.do == "open_row" else reversed(seen.elements[index].rows):
+        row = seen.rows[at]
+        others = {
+            text
+            for other in seen.rows
+            if other.group == row.group and other is not row
+            for text in other.texts
+        }
+        own = tuple(text for text in row.texts if text not in others and len(words(text)) > 2)
+        if own and (step.do == "open_row" or set(seen.elements[index].pieces) <= others):
+            return own
+    return ()
 
 
 def _why_not(seen: Observation, step: Step) -> str:
@@ -82,26 +123,48 @@ def _why_not(seen: Observation, step: Step) -> str:
 
 
 async def _take(tab: Tab, step: Step, before: Observation, index: int) -> str | None:
-    """Takes one step, and gives the words that it searched for or chose. None if a list has no option."""
+    """Takes one step, and gives the words that it chose. None if a list has no option."""
     if step.do == "open_row":
         await click(tab, index, "rowNodes")
         return ""
-    if step.do == "search":
-        term = _search_term(before)
-        await type_into(tab, index, term)
-        await tab.page.keyboard.press("Enter")
-        return term
     if step.do == "choose":
         return await _choose(tab, index)
     await click(tab, index)
     return before.elements[index].name if step.do == "click" else ""
 
 
+async def _search(tab: Tab, step: Step, before: Observation, index: int) -> tuple[str, bool]:
+    """Searches for a word of a row, in another letter case and if need be in its own. Says which it took."""
+    term, field = _search_term(before), before.elements[index]
+    # In a palette, Enter opens the first hit.
+    sends = field.role == "textbox" and (field.region != "dialog" or field.form is not None)
+
+    async def enter(text: str, at: int) -> None:
+        await type_into(tab, at, text)
+        await tab.call("forgetTimers")
+        if sends:
+            await tab.page.keyboard.press("Enter")
+
+    def has_row(seen: Observation) -> bool:
+        shown = (
+            seen.texts
+            if field.region != "dialog"
+            else [t for r in seen.rows if r.region == "dialog" for t in r.texts]
+        )
+        return any(term in text for text in shown)
+
+    await enter(term.swapcase(), index)
+    if term == term.swapcase() or has_row(seen := await tab.settle()) or (again := _find(seen, step)) is None:
+        return term, False
+    await enter(term, again)
+    return term, True
+
+
 async def _fill(tab: Tab, before: Observation, button: int) -> Observation:
     form = before.elements[button].form
     if any("password" in element.hint for element in before.elements if element.form == form):
         # Even on a disposable deployment, a made-up password must not replace a role's real one.
-        tab.holder.leave = Leave()
+        tab.holder.leave = replace(tab.holder.leave, writes=False)
     await tab.call("fill", form, secrets.token_hex(3))
     filled = await tab.settle(lambda seen: True)
     while (picker := await tab.call("nextPicker")) is not None:
@@ -135,7 +198,8 @@ async def _choose(tab: Tab, index: int) -> str | None:
 
 def _search_term(seen: Observation) -> str:
     """The word of a row's title that the fewest rows of the longest list share."""
-    rows = [row for row in seen.rows if row.region == "main" and row.texts]
+    rows = [row for row in seen.rows if row.region == "dialog" and row.listed and row.texts]
+    rows = rows or [row for row in seen.rows if row.region == "main" and row.texts]
     fetched = [row for row in rows if seen.values.intersection(row.texts)] or rows
     if not fetched:
         return "trout"

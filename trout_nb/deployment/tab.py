@@ -11,12 +11,14 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page, ViewportSize
 
+from trout_nb.deployment.database import user_id
 from trout_nb.deployment.guard import Pass
 from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.settling import HURRIED_MS, LIMIT, Reading, Settling
-from trout_nb.deployment.traffic import Traffic
+from trout_nb.deployment.traffic import MAX_EXCHANGES, Traffic
 from trout_nb.model.observation import (
     ENDLESS_REDIRECTS,
+    Alert,
     Element,
     Exchange,
     Observation,
@@ -59,6 +61,7 @@ class Tab:
         page.on("requestfinished", lambda request: self.traffic.finished(request))
         page.on("requestfailed", lambda request: self.traffic.failed(request))
         page.on("pageerror", lambda error: self.traffic.threw(error))
+        page.on("worker", lambda worker: self.traffic.worker_began(worker.url))
         page.on("popup", _close)
 
     async def open(self, visit: Visit, url: str, script: str) -> None:
@@ -163,6 +166,7 @@ class Tab:
             page = json.loads(outline)
             page["elements"] = [Element(**_frozen(element)) for element in page["elements"]]
             page["rows"] = [Row(**_frozen(row)) for row in page["rows"]]
+            page["alerts"] = [Alert(**alert) for alert in page["alerts"]]
             self._outline = _frozen(page)
         return Reading(self._observation(path=self._landing(url), **self._outline), time.monotonic(), *state)
 
@@ -199,12 +203,15 @@ class Tab:
 
     def _observation(self, **page: Any) -> Observation:
         document = self._document()
+        if self.traffic.is_full:
+            page["limit"] = f"only its first {MAX_EXCHANGES:,} requests were read"
         return Observation(
             self._visit,
             status=document.status if document else None,
             exchanges=self.traffic.exchanges(self.since),
             errors=tuple(self.traffic.errors),
             root=self._root,
+            user_id=user_id(self.holder.credentials),
             **page,
         )
 

@@ -40,6 +40,10 @@ class Traffic:
         self._entries: dict[playwright.Request, _Entry] = {}
         self._completed: Counter[str] = Counter()
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._entries) >= MAX_EXCHANGES
+
     def exchanges(self, start: int = 0) -> tuple[Exchange, ...]:
         entries = list(self._entries.values())[start:]
         return tuple(entry.exchange for entry in entries if entry.done or entry.answered_at)
@@ -64,10 +68,9 @@ class Traffic:
         return len(self._entries)
 
     def started(self, sent: playwright.Request) -> None:
-        prefetch = "next-router-prefetch" in sent.headers or sent.headers.get("purpose") == "prefetch"
-        if prefetch or not sent.url.startswith("http") or len(self._entries) >= MAX_EXCHANGES:
-            return
         request = Request(sent.method.upper(), sent.url, sent.headers, sent.post_data_buffer or b"")
+        if request.is_prefetch or not sent.url.startswith("http") or self.is_full:
+            return
         party = self._policy.party(request)
         session = party == "provider" or self._policy.purpose(request) is not None
         resource = {"xhr": "fetch"}.get(sent.resource_type, sent.resource_type)
@@ -89,6 +92,8 @@ class Traffic:
         if entry := self._entries.get(response.request):
             kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
             entry.exchange = replace(entry.exchange, status=response.status, content_type=kind)
+            if (count := response.headers.get("content-range", "").partition("/")[2]).isdecimal():
+                entry.exchange = replace(entry.exchange, count=int(count))
             entry.answered_at, entry.response = time.monotonic(), response
             if response.status == 429 and entry.exchange.party != "third":
                 named = response.headers.get("retry-after", "").strip()
@@ -101,7 +106,8 @@ class Traffic:
     async def finished(self, sent: playwright.Request) -> None:
         if entry := self._entries.get(sent):
             exchange = entry.exchange
-            if "json" in exchange.content_type and exchange.party != "third" and not exchange.session:
+            holds_token = exchange.session and exchange.ok
+            if "json" in exchange.content_type and exchange.party != "third" and not holds_token:
                 with contextlib.suppress(playwright.Error, ValueError, RecursionError):
                     if entry.response and (body := await _body(entry.response)) is not None:
                         entry.exchange = replace(exchange, body=json.loads(body))
@@ -117,6 +123,12 @@ class Traffic:
             elif entry.exchange.status is None:
                 entry.exchange = replace(entry.exchange, error=error.removeprefix("net::"))
             self._end(entry)
+
+    def worker_began(self, url: str) -> None:
+        """The rest of a worker's own script is reported to that worker, and never to the page."""
+        for entry in self._entries.values():
+            if entry.request.url == url:
+                entry.awaited = False
 
     def threw(self, error: playwright.Error) -> None:
         if len(self.errors) < 100:

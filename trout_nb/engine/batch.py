@@ -47,7 +47,11 @@ async def replay_here(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scen
     # Screens go before what needs their ids or their replies, and writes that may change the data go last.
     reading = sorted(
         (scenario for scenario in chosen if not changes_data(job, scenario)),
-        key=lambda scenario: (bool(scenario.owner), scenario.kind != "screen", scenario.lead is not None),
+        key=lambda scenario: (
+            scenario.kind == "authorization",
+            scenario.kind != "screen",
+            scenario.lead is not None,
+        ),
     )
     writing = [scenario for scenario in chosen if changes_data(job, scenario)]
     try:
@@ -56,7 +60,7 @@ async def replay_here(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scen
             visitor.browser.expect({role for s in chosen for role in (s.role, s.owner) if role})
             outcomes = await job.each("Replaying", reading, replayer.replay)
             outcomes += await job.each("Sending forms", writing, replayer.replay)
-            blocked = visitor.browser.guard.blocked(visitor.known.routes)
+            blocked = visitor.browser.guard.blocked(visitor.known.path_without_data)
             return Batch(outcomes, replayer.pictures, blocked, notes(job, visitor))
     except Obstacle as obstacle:
         return Batch.unjudged(chosen, obstacle.classification, str(obstacle))

@@ -5,9 +5,10 @@ from functools import partial
 
 from trout_nb.baseline import drafts
 from trout_nb.baseline.gaps import rank_gaps
-from trout_nb.baseline.judge import judge
+from trout_nb.baseline.judge import ROW_DEPENDENT, judge
 from trout_nb.baseline.notices import ALREADY_WRONG
 from trout_nb.baseline.refusal import stayed
+from trout_nb.baseline.soundness import ONE_PAGE, OTHER_SOURCE
 from trout_nb.engine import explore
 from trout_nb.engine.job import Job, obstacles_as_errors
 from trout_nb.engine.look import look_with, notes
@@ -15,8 +16,11 @@ from trout_nb.engine.record import Recorded, record
 from trout_nb.engine.replay import Replayer
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.errors import InconclusiveError
+from trout_nb.model.observation import Observation, words
 from trout_nb.model.plan import LookRecord
 from trout_nb.model.scenario import Draft, HeldBack, Scenario, Subject, SuiteRecord
+from trout_nb.model.verdict import Failure
+from trout_nb.model.visit import Step
 from trout_nb.store.evidence import EvidenceFolder
 
 
@@ -27,17 +31,24 @@ async def build(job: Job, looked: LookRecord | None = None) -> SuiteRecord:
         await job.reset()
         async with job.visiting(screen.route for screen in (looked.map.screens if looked else ())) as visitor:
             looked = looked or await look_with(job, visitor)
+            if closed := next((notice for notice in looked.warnings if notice.code == ONE_PAGE), None):
+                raise InconclusiveError(
+                    closed.code, f"{closed.message} Nothing was changed.", closed.fix or ""
+                )
             builder = Builder(job, visitor, baseline)
             await builder.record(looked.plan.ready)
             await builder.review_the_rest()
-            said = notes(job, visitor)
+            said = [*notes(job, visitor), *builder.limits]
         if not (builder.kept or baseline):
             why = builder.held_back[0].reason if builder.held_back else "no screen is ready"
             raise InconclusiveError(
-                "nothing_recorded", f"Nothing could be recorded: {why}.", "See `trout look`."
+                "nothing_recorded",
+                f"Nothing could be recorded: {why}.",
+                f"See `trout look`.{job.address_hint}",
             )
         builder.save()
     failed = [notice for notice in looked.warnings if notice.code == "sign_in_failed"]
+    said += [f"{notice.message} {notice.fix}" for notice in looked.warnings if notice.code == OTHER_SOURCE]
     if tolerated := sum(notice.code in ALREADY_WRONG for notice in looked.warnings):
         said.append(f"The baseline tolerates what is wrong already: `trout look` lists {tolerated}.")
     return SuiteRecord(
@@ -75,11 +86,14 @@ class Builder:
         self.kept: list[Recorded] = []
         self.drafts: list[tuple[Draft, Recorded | None]] = []
         self.held_back: list[HeldBack] = []
+        self.limits: list[str] = []
         self._job = job
         self._visitor = visitor
         self._unreviewed = dict(baseline)
         self._ids = {scenario.id for scenario in baseline.values()}
         self._still_hold: list[str] = []
+        self._baseline = list(baseline.values())
+        visitor.note_baseline(self._baseline)
 
     async def record(self, ready: Sequence[Subject], explore_controls: bool = True) -> None:
         job, visitor = self._job, self._visitor
@@ -88,6 +102,7 @@ class Builder:
         if not explore_controls:
             return
         pending = explore.trials(self.kept, visitor.known)
+        self.limits = explore.limits(self.kept, visitor.known)
         forms: list[Subject] = []
         while pending:
             forms += [subject for subject in pending if subject.kind == "write"]
@@ -101,14 +116,22 @@ class Builder:
     async def review_the_rest(self) -> None:
         """A scenario that could not be recorded again stays. If it fails too, a draft offers to retire it."""
         rest = list(self._unreviewed.values())
-        replayer = Replayer(self._job, self._visitor, rest)
+        replayer = Replayer(self._job, self._visitor, self._baseline)
         for old, outcome in zip(
             rest, await self._job.each("Checking the rest", rest, replayer.replay), strict=True
         ):
-            if outcome.classification == "assertion_failure":
+            if outcome.classification == "assertion_failure" and outcome.failures[0].kind != "sign_in":
                 self.drafts.append((drafts.draft_of(old, None, outcome.failures), None))
             elif outcome.classification == "passed":
                 self._still_hold.append(old.id)
+                self._hand_over(old, replayer.followed.get(old.id, ()))
+
+    def _hand_over(self, old: Scenario, steps: tuple[Step, ...]) -> None:
+        """A scenario whose control was renamed has been recorded under the new name, and takes the old one's id."""
+        for index, kept in enumerate(self.kept if steps else ()):
+            new = kept.scenario
+            if (new.target, new.role, _names(new.steps)) == (old.target, old.role, _names(steps)):
+                self.kept[index] = Recorded(drafts.inherit(new, old), kept.takes, kept.fresh)
 
     def save(self) -> None:
         folder, evidence = self._job.folder, EvidenceFolder(self._job.folder.root)
@@ -130,10 +153,28 @@ class Builder:
             if (old := self._unreviewed.pop(new.key, None)) is None:
                 new = new.model_copy(update={"id": new.make_id(unique=new.id in self._ids)})
                 self._ids.add(new.id)
-            elif failures := judge(old, outcome.takes[0], self._visitor.known).failures:
+            elif failures := self._failures(old, outcome.takes):
                 self.drafts.append((drafts.draft_of(old, new, failures), outcome))
                 continue
             self.kept.append(Recorded(drafts.inherit(new, old) if old else new, outcome.takes, outcome.fresh))
+
+    def _failures(self, old: Scenario, takes: Sequence[Observation]) -> tuple[Failure, ...]:
+        """Every recording is judged, or what is wrong in one would be tolerated from now on.
+
+        Rows may rightly differ in what they show, as long as one has it all and none is unwell.
+        """
+        judged = [judge(old, seen, self._visitor.known).failures for seen in takes]
+        differing = len({seen.visit.path for seen in takes}) > 1 and not all(judged)
+        failing = (found for found in judged if found and not (differing and _of_the_row(found)))
+        return next(failing, ())
+
+
+def _of_the_row(failures: Sequence[Failure]) -> bool:
+    return all(failure.kind in ROW_DEPENDENT for failure in failures)
+
+
+def _names(steps: tuple[Step, ...]) -> list[tuple[str, str]]:
+    return [(step.do, words(step.name)) for step in steps]
 
 
 def _without_twins(outcomes: Sequence[Recorded | HeldBack]) -> list[Recorded | HeldBack]:

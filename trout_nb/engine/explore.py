@@ -32,6 +32,20 @@ def trials(screens: Sequence[Recorded], known: Known) -> list[Subject]:
     return list(chosen.values())
 
 
+def limits(screens: Sequence[Recorded], known: Known) -> list[str]:
+    """What was left out because there was too much of it."""
+    found = {}
+    for screen in screens:
+        target, seen = screen.scenario.target, screen.takes[0]
+        if seen.limit:
+            found[target] = f"On {target}, {seen.limit}."
+        elif screen.scenario.kind == "screen" and (left := exploration.untried(seen, known)):
+            found[target] = (
+                f"On {target}, {exploration.MAX_STEPS} controls were tried and {left} more were not."
+            )
+    return list(found.values())
+
+
 async def try_out(visitor: Visitor, subject: Subject) -> tuple[Recorded | HeldBack | None, list[Subject]]:
     """What came of one control, if anything, and what it brought out to be tried next."""
     if not (paths := await visitor.paths(subject)):
@@ -41,8 +55,11 @@ async def try_out(visitor: Visitor, subject: Subject) -> tuple[Recorded | HeldBa
     next_steps = exploration.revealed(seen, visitor.known) if same_screen and len(subject.steps) == 1 else []
     further = [_taking(subject, step) for step in next_steps]
     presses = subject.steps[-1].role in ("button", "menuitem")
-    if same_screen and presses and not further and writes_of(seen, visitor.known):
+    stopped = any(exchange.is_stopped_get and exchange.resource == "document" for exchange in seen.exchanges)
+    if (same_screen or stopped) and presses and not further and writes_of(seen, visitor.known):
         subject = subject.model_copy(update={"kind": "write"})
+    elif stopped:
+        return None, []
     try:
         learn(subject, [seen], visitor.known)
     except Unlearnable:

@@ -14,10 +14,11 @@ from trout_nb.model.errors import InconclusiveError
 from trout_nb.model.events import Listener, Progress
 from trout_nb.model.map import Map
 from trout_nb.model.redaction import redact
+from trout_nb.model.routes import best_route, generalise
 from trout_nb.model.settings import Deployment
-from trout_nb.model.signs import names_sign_in
 from trout_nb.model.urls import origin_of
 from trout_nb.model.verdict import Obstacle
+from trout_nb.model.vocabulary import says
 from trout_nb.store.folder import Folder
 
 Item = TypeVar("Item")
@@ -46,13 +47,16 @@ class Job:
             found=self.deployment.found.model_copy(update={"hash_routes": hashed}),
             supabase_urls=(*self.deployment.supabase_urls, *self.source.supabase_urls),
         )
-        async with open_browser(deployment, self.workers) as browser:
+        async with open_browser(deployment, self.workers, self.source) as browser:
             asking = [
                 screen.route for screen in self.source.screens if screen.asks_password and not screen.guard
             ]
-            likely = [*filter(names_sign_in, known.routes), "/", *asking[:5]]
-            browser.sign_in_paths = [route for route in likely if ":" not in route.removesuffix("?")]
-            yield Visitor(browser, known, deployment)
+            named = [route for route in known.routes if says(route, "sign_in") and ":" not in route]
+            browser.sign_in_paths = named or ([] if deployment.found.sign_in else ["/"])
+            browser.other_paths = ["/", *(route for route in asking if ":" not in route)][:6]
+            visitor = Visitor(browser, known, deployment, self.source)
+            browser.gets.screens = visitor.safe_routes
+            yield visitor
 
     async def each(self, stage: str, items: Sequence[Item], work: Callable[[Item], Awaitable[T]]) -> list[T]:
         """Works through `items` a few at a time, and gives the results in their order."""
@@ -105,7 +109,23 @@ class Job:
         """Where the routes begin. A URL copied from the address bar may end in one of them, which is no base path."""
         url, base = self.deployment.url, self.source.route_prefix.removesuffix("/#").rstrip("/")
         path = urlsplit(url).path.removeprefix(base)
-        return origin_of(url) + base if not path or path in known.routes else url
+        route = best_route(path, known.routes) or ""
+        # A base path of the deployment's own would fit `/:slug` too.
+        return (
+            origin_of(url) + base
+            if not path or path in known.routes or route[1:2] not in ("", ":", "*")
+            else url
+        )
+
+    @property
+    def address_hint(self) -> str:
+        """What to say if nothing was found at a URL that may be one screen's."""
+        url = self.deployment.url
+        path = urlsplit(url).path
+        if not path or self._app_root(Known(self.source)) != url:
+            return ""
+        taken = f"The URL ends in {generalise(path)}, which is taken as the app's base path."
+        return f" {taken} If that is only one of its screens, give {origin_of(url)}."
 
 
 @contextlib.contextmanager

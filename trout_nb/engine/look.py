@@ -1,17 +1,22 @@
 """The look: probe the deployment, and plan."""
 
-from trout_nb.baseline import notices, plan, requests
+from urllib.parse import urlsplit
+
+from trout_nb.baseline import notices, plan, requests, soundness
 from trout_nb.baseline.checks.landing import route_landed
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal
 from trout_nb.baseline.survey import Probe
+from trout_nb.baseline.targets import how_to_allow
 from trout_nb.engine.job import Job, obstacles_as_errors
 from trout_nb.engine.probe import Prober
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import Notice, Screen
 from trout_nb.model.plan import LookRecord, Sighting
+
+_NAMED = 5
 
 
 async def look(job: Job, roles: list[str] | None = None) -> LookRecord:
@@ -28,7 +33,10 @@ async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) 
     if not job.source.screens and all(
         p.seen.blank or plan.unreachable(p, known) for p in survey.sorted("screen")
     ):
-        raise no_screens(job.deployment.url)
+        raise no_screens(job.deployment.url, job.address_hint)
+    doubts = soundness.doubts_of(survey, known, job.deployment.url)
+    if job.address_hint and any(doubt.code == soundness.ONE_PAGE for doubt in doubts):
+        doubts = [doubt.model_copy(update={"fix": job.address_hint.strip()}) for doubt in doubts]
     if roles is None:
         job.folder.save_plan(planned)
         job.folder.update_facts(wanted=plan.wanted_facts(planned), found=visitor.browser.found)
@@ -40,6 +48,7 @@ async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) 
         ),
         plan=planned,
         warnings=(
+            *doubts,
             *job.source.warnings,
             *(
                 Notice(code="set_up", subject=job.deployment.name, message=note)
@@ -50,7 +59,7 @@ async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) 
         observations=tuple(
             _sighting(p, known) for p in survey.sorted() if not roles or p.subject.role in roles
         ),
-        blocked_requests=visitor.browser.guard.blocked(known.routes),
+        blocked_requests=visitor.browser.guard.blocked(known.path_without_data),
     )
 
 
@@ -60,15 +69,25 @@ def notes(job: Job, visitor: Visitor) -> list[str]:
     idle = [
         entry.host for entry in job.deployment.third_parties if entry.stand_in and entry.host not in stood_in
     ]
-    return [*job.deployment.notes, *(f"The stand-in for {host} matched no request." for host in idle)]
+    said = [*job.deployment.notes, *(f"The stand-in for {host} matched no request." for host in idle)]
+    blocked = visitor.browser.guard.blocked(visitor.known.path_without_data)
+    if unproven := sorted(
+        {urlsplit(request.url).path for request in blocked if request.reason == "unproven"}
+    ):
+        more = f" and {len(unproven) - _NAMED} more" if len(unproven) > _NAMED else ""
+        named = ", ".join(f"GET {path}" for path in unproven[:_NAMED])
+        said.append(
+            f"Not sent, since nothing shows that it only reads: {named}{more}. {how_to_allow(unproven[0])}"
+        )
+    return said
 
 
-def no_screens(url: str) -> SetupError:
+def no_screens(url: str, address_hint: str = "") -> SetupError:
     return SetupError(
         "no_screens",
         "No screen was found. The source was searched for React Router, wouter and TanStack Router routes and "
         f"for Next.js pages, and {url} shows nothing and links to nothing.",
-        "Check the folder and the URL, or list the screens under `paths` in .trout/config.yaml.",
+        f"Check the folder and the URL, or list the screens under `paths` in .trout/config.yaml.{address_hint}",
     )
 
 

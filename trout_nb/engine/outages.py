@@ -19,6 +19,7 @@ class Outages:
         self._visitor = visitor
         self._suite = suite
         self._down: dict[tuple[str, str], Obstacle] = {}
+        self._opened: dict[str, tuple[Scenario, str]] = {}
         self._turn = asyncio.Lock()
 
     def known(self, seen: Observation) -> Obstacle | None:
@@ -67,12 +68,31 @@ class Outages:
             return next((f"{path}?limit=1" for path in tables if path not in failing), "/rest/v1/")
         return next((p for p in paths if party == "api" and "/v1/" not in p and p not in failing), "/")
 
+    def note_opened(self, scenario: Scenario, path: str) -> None:
+        """Takes note of a screen that passed, if it is one that a visitor is turned away from."""
+        closed = (
+            other.target == scenario.target and other.role == ANONYMOUS and other.refused
+            for other in self._suite
+        )
+        if scenario.kind == "screen" and not scenario.refused and any(closed):
+            self._opened.setdefault(scenario.role, (scenario, path))
+
     async def _session_lost(self, scenario: Scenario, seen: Observation) -> Obstacle | None:
-        """A cookie that has expired gives no sign but that every private screen asks to sign in."""
+        """A cookie that has expired gives no sign but that a screen which it opened now asks to sign in.
+
+        A session that was begun just now and has opened nothing has not expired. That is the app's fault.
+        """
         role = scenario.role
         if role == ANONYMOUS or scenario.refused or not sent_to_sign_in(seen):
             return None
-        if (await self._visitor.browser.sign_in(role)).holds_token:
+        session = await self._visitor.browser.sign_in(role)
+        if session.holds_token:
+            return None
+        if opened := self._opened.get(role):
+            return (
+                harness.lost_session(role) if sent_to_sign_in(await self._visitor.observe(*opened)) else None
+            )
+        if not session.is_saved:
             return None
         closed = {other.target for other in self._suite if other.role == ANONYMOUS and other.refused}
         for other in self._suite:

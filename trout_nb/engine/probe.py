@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from trout_nb.baseline import harness, plan, samples, targets
+from trout_nb.baseline import harness, plan, requests, samples, targets
+from trout_nb.baseline.hidden_rows import table_subjects
 from trout_nb.baseline.refusal import is_entrance, refusal, sent_to_sign_in, stayed
 from trout_nb.baseline.survey import Probe, Survey
 from trout_nb.engine.job import Job
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model import routes
 from trout_nb.model.scenario import Lead, Subject
-from trout_nb.model.signs import SIGN_OUT
 from trout_nb.model.verdict import Obstacle
 from trout_nb.model.visit import ANONYMOUS
 
@@ -34,6 +34,7 @@ class Prober:
         await self._open_front_door()
         await self._visitor.see_nowhere()
         await self._crawl()
+        await self._visitor.browser.keep_variants()
         self._note_sign_in_screens()
         survey.roles += [role for role in roles if role != ANONYMOUS and await self._signs_in(role)]
         await self._crawl()
@@ -42,11 +43,17 @@ class Prober:
         self._require_backends()
         for probe in await self._job.each("Calling endpoints", self._endpoints(), self._probe):
             survey.add(probe)
-        crossings = list(plan.crossings(survey, self._known))
+        crossings = [
+            *plan.crossings(survey, self._known),
+            *table_subjects(self._job.source, survey, self._known),
+        ]
         survey.crossings += filter(None, await self._job.each("Comparing accounts", crossings, self._see))
         return survey
 
     async def _open_front_door(self) -> None:
+        if doubt := self._visitor.doubts.of_screen("/"):
+            self._survey.doubts["screen", "/"] = doubt
+            return
         home = await self._see(Subject(kind="screen", target="/", role=ANONYMOUS))
         if home and (obstacle := harness.trouble(home.seen)):
             raise obstacle
@@ -59,11 +66,16 @@ class Prober:
             Subject(kind="screen", target=route, role=role, source=self._source_of(route))
             for route in self._known.routes
             for role in self._survey.roles
-            if ("screen", route, role) not in self._survey.probes and not SIGN_OUT.search(route)
-            if not routes.is_mount(route, self._known.routes)
+            if ("screen", route, role) not in self._survey.probes
+            if not routes.is_mount(route, self._known.routes) and self._may_visit(route)
         ]:
             fewest = min(_depth(subject.target) for subject in pending)
             await self._visit_screens([subject for subject in pending if _depth(subject.target) == fewest])
+
+    def _may_visit(self, route: str) -> bool:
+        if doubt := self._visitor.doubts.of_screen(route):
+            self._survey.doubts["screen", route] = doubt
+        return not doubt
 
     async def _look_again_for_ids(self) -> None:
         """An author's screen may be linked only from a book's, which had not been opened yet."""
@@ -78,9 +90,14 @@ class Prober:
         for probe in await self._job.each("Visiting screens", subjects, self._probe):
             self._survey.add(probe)
             self._visitor.remember(probe.seen)
-            for route in targets.linked_routes(probe.seen, self._known):
-                self._known.add_route(route)
-                self._survey.linked_from.setdefault(route, probe.subject.target)
+            for route, links in targets.linked_routes(probe.seen, self._known):
+                if ("screen", route) in self._survey.doubts:
+                    continue
+                if doubt := self._visitor.doubts.of_link(route, links, self._known):
+                    self._survey.doubts["screen", route] = doubt
+                else:
+                    self._known.add_route(route)
+                    self._survey.linked_from.setdefault(route, probe.subject.target)
 
     async def _probe(self, subject: Subject) -> Probe:
         """Takes the first way to an id that opens a real row. With none, a made-up id shows who is refused."""
@@ -120,19 +137,26 @@ class Prober:
         return list(distinct.values())[:_LEADS_TRIED]
 
     def _endpoints(self) -> list[Subject]:
-        return [
-            Subject(
-                kind="endpoint",
-                target=endpoint.path,
-                role=role,
-                base=endpoint.base,
-                source=endpoint.file or "",
-            )
-            for endpoint in targets.readable_endpoints(self._job.source)
-            if not targets.may_act(endpoint.path)
-            and (endpoint.base == "site" or self._job.deployment.api_url)
-            for role in self._survey.roles
-        ]
+        fetched = {
+            name[4:]
+            for probe in self._survey.sorted("screen")
+            for name, _ in requests.replies(probe.seen, self._known)
+            if name.startswith("GET ")
+        }
+        found = []
+        for endpoint in targets.readable_endpoints(self._job.source):
+            path, file = endpoint.path, endpoint.file or ""
+            if endpoint.base != "site" and not self._job.deployment.api_url:
+                continue
+            # A request's path has the base path of its host before the endpoint's own.
+            if doubt := self._visitor.doubts.of_endpoint(path, any(one.endswith(path) for one in fetched)):
+                self._survey.doubts["endpoint", path] = doubt
+                continue
+            found += [
+                Subject(kind="endpoint", target=path, role=role, base=endpoint.base, source=file)
+                for role in self._survey.roles
+            ]
+        return found
 
     def _source_of(self, route: str) -> str:
         return (self._screens[route].file or "") if route in self._screens else ""
@@ -144,20 +168,18 @@ class Prober:
         asking = [one.path for one in seen if one.asks_password]
         entrances = [one.path for one in seen if stayed(one) and is_entrance(one.visit.target)]
         browser = self._visitor.browser
-        likely = [
-            *sent_to,
-            *(path for path in browser.sign_in_paths if path != "/"),
-            *asking,
-            *entrances,
-            "/",
-        ]
-        browser.sign_in_paths = list(dict.fromkeys(likely))[:8]
+        known = [*sent_to, *(path for path in browser.sign_in_paths if path != "/")]
+        # With no screen that is known to be the sign-in, the form that a visitor is shown is it, unless one is down.
+        if not (known or browser.found.sign_in or any((one.status or 0) >= 500 for one in seen)):
+            known = [*asking, "/"]
+        browser.sign_in_paths = list(dict.fromkeys(known))[:8]
+        browser.other_paths = list(dict.fromkeys([*asking, *entrances, "/"]))[:6]
 
     async def _signs_in(self, role: str) -> bool:
         try:
             await self._visitor.browser.sign_in(role)
         except Obstacle as obstacle:
-            if obstacle.classification != "auth_failure":
+            if obstacle.classification not in ("auth_failure", "assertion_failure"):
                 raise
             self._survey.shut_out[role] = obstacle
         return role not in self._survey.shut_out
@@ -172,7 +194,12 @@ class Prober:
                 sent_to_sign_in(survey.probes["screen", target, role].seen) for target in closed
             ):
                 message = f"The session of {role} opens no private screen: each one still asks to sign in."
-                hint = "If it is a saved session, it has expired: save a new one."
+                saved = self._job.deployment.accounts[role].session
+                hint = (
+                    "It has expired: save a new one."
+                    if saved
+                    else "The password was accepted, so the fault is the app's."
+                )
                 survey.shut_out[role] = Obstacle("auth_failure", message, hint)
                 survey.roles.remove(role)
 

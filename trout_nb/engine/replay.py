@@ -1,20 +1,24 @@
 """Replays one scenario, confirms a failure on a fresh visit, and classifies it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trout_nb.baseline import harness, requests, samples
-from trout_nb.baseline.checks.health import caught_crash
 from trout_nb.baseline.checks.landing import NOW_SHOWN
 from trout_nb.baseline.judge import ROW_DEPENDENT, additions, judge, sentence
-from trout_nb.baseline.refusal import refusal
+from trout_nb.baseline.outline import Outline
+from trout_nb.baseline.refusal import refusal, stayed
+from trout_nb.baseline.replacements import steps_followed
+from trout_nb.baseline.targets import how_to_allow
 from trout_nb.engine.job import Job
 from trout_nb.engine.outages import Outages
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.observation import Observation, Picture
 from trout_nb.model.scenario import Scenario
-from trout_nb.model.verdict import Access, Attempt, Classification, Obstacle, Outcome
-from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.verdict import Access, Attempt, Classification, Failure, Obstacle, Outcome
+from trout_nb.model.visit import ANONYMOUS, Step
+
+_OTHER_ROWS = 2
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,10 @@ class Replayer:
     def __init__(self, job: Job, visitor: Visitor, suite: Sequence[Scenario]) -> None:
         self.pictures: dict[str, Picture | None] = {}
         """How each scenario that failed looked."""
+        self.followed: dict[str, tuple[Step, ...]] = {}
+        """The steps that were taken for each scenario whose control has been replaced."""
+        visitor.note_baseline(suite)
+        self._suite = suite
         self._job = job
         self._visitor = visitor
         self._outages = Outages(visitor, suite)
@@ -42,18 +50,38 @@ class Replayer:
     async def replay(self, scenario: Scenario) -> Outcome:
         if self._job.deployment.guest and {scenario.role, scenario.owner} - {ANONYMOUS, ""}:
             return outcome_of(scenario, "skipped", "This URL was given no accounts.")
+        if doubt := self._doubt(scenario):
+            return outcome_of(scenario, "skipped", f"It was not visited. {doubt}")
         try:
             paths = samples.recorded_first(await self._visitor.paths(scenario), scenario.recorded_rows)
             if not paths:
                 return await self._without_row(scenario)
             return await self._confirm(scenario, paths)
         except Obstacle as obstacle:
-            return outcome_of(scenario, obstacle.classification, str(obstacle))
+            if obstacle.classification != "assertion_failure":
+                return outcome_of(scenario, obstacle.classification, str(obstacle))
+            failure = Failure(
+                kind="sign_in", expected="to be able to sign in", seen=obstacle.message, cause="sign_in"
+            )
+            return _failed(scenario, str(obstacle), failure)
+
+    def _doubt(self, scenario: Scenario) -> str | None:
+        """The source may have gained a write since the baseline was recorded."""
+        doubts = self._visitor.doubts
+        if scenario.is_table or scenario.placeholder:
+            return None
+        return (
+            doubts.of_endpoint(scenario.target, fetched=True)
+            if scenario.base
+            else doubts.of_screen(scenario.target)
+        )
 
     async def _confirm(self, scenario: Scenario, paths: list[str]) -> Outcome:
         first = await self._try(scenario, paths[0], reuse=True)
         if first.passed and scenario.kind == "screen" and scenario.target in self._crossed:
             self._visitor.vouch_for(first.seen)
+        if first.passed:
+            self._outages.note_opened(scenario, paths[0])
         if first.passed or first.attempt.classification == "dependency_failure":
             return self._outcome(scenario, [first], first.attempt.classification)
         await self._visitor.see_nowhere()
@@ -68,35 +96,70 @@ class Replayer:
                 scenario, tries, "flake" if tries[-1].passed else tries[-1].attempt.classification
             )
         failures = tries[1].attempt.failures
-        # An order that has shipped rightly loses its Cancel button. Another row tells.
-        of_the_row = (
-            failures and len(paths) > 1 and all(failure.kind in ROW_DEPENDENT for failure in failures)
-        )
-        if of_the_row and (other := await self._try(scenario, paths[-1])).passed:
-            change = "One row's screen differs from the baseline, and another's does not."
-            return self._outcome(scenario, [*tries, _Try(other.attempt, other.seen, (change,))], "passed")
+        if failures and all(failure.kind in ROW_DEPENDENT for failure in failures):
+            # An order that has shipped rightly loses its Cancel button, and a product sells out. Other rows tell.
+            others = [
+                (path, 0)
+                for path in dict.fromkeys(samples.spread(paths, 1 + _OTHER_ROWS)[:0:-1])
+                if path != paths[0]
+            ]
+            others += [(paths[0], row + 1) for row in range(_OTHER_ROWS) if tries[1].seen.opened]
+            for path, row in others[:_OTHER_ROWS]:
+                if (other := await self._try(scenario, path, row=row)).passed:
+                    change = "One row's screen differs from the baseline, and another's does not."
+                    return self._outcome(
+                        scenario, [*tries, _Try(other.attempt, other.seen, (change,))], "passed"
+                    )
         return self._outcome(scenario, tries, tries[1].attempt.classification)
 
-    async def _try(self, scenario: Scenario, path: str, picture: bool = False, reuse: bool = False) -> _Try:
+    async def _try(
+        self, scenario: Scenario, path: str, picture: bool = False, reuse: bool = False, row: int = 0
+    ) -> _Try:
+        """Where a control has been replaced in its place, the steps are taken with the new one."""
+        while True:
+            steps = self.followed.get(scenario.id, scenario.steps)
+            tried = await self._visit(scenario, steps, path, picture, reuse, row)
+            if not tried.seen.stuck:
+                return tried
+            followed = steps_followed(scenario, steps, self._suite, tried.seen, self._visitor.known)
+            if followed == steps:
+                return tried
+            self.followed[scenario.id] = followed
+
+    async def _visit(
+        self, scenario: Scenario, steps: tuple[Step, ...], path: str, picture: bool, reuse: bool, row: int
+    ) -> _Try:
         known = self._visitor.known
 
         def finished(seen: Observation) -> bool:
             return judge(scenario, seen, known).complete or self._outages.known(seen) is not None
 
-        seen = await self._visitor.observe(scenario, path, until=finished, picture=picture, reuse=reuse)
+        taking = scenario.model_copy(update={"steps": steps})
+        seen = await self._visitor.observe(
+            taking, path, until=finished, picture=picture, reuse=reuse, row=row
+        )
+        if seen.stuck and steps != scenario.steps:
+            # The new control's name may be no text of the source's.
+            seen = replace(seen, detail="the control in its place cannot be used")
         if scenario.kind == "screen" and scenario.target in self._offering and not scenario.lead:
             self._visitor.remember(seen)
         judgement = judge(scenario, seen, known)
         obstacle = harness.trouble(seen)
         if not obstacle and (judgement.failures or judgement.waiting or scenario.owner):
             obstacle = await self._outages.explain(scenario, seen)
+        stopped = sorted(requests.stopped_gets(seen, known) - set(scenario.stopped))
+        if not obstacle and judgement.failures and stopped and scenario.kind != "write":
+            message = (
+                f"{scenario.place} could not be judged: the guard stopped {stopped[0]}, which it now sends."
+            )
+            obstacle = Obstacle("inconclusive", message, how_to_allow(stopped[0].partition(" ")[2]))
         made = requests.made(harness.exchanges_of(seen), seen, known)
         attempt = Attempt(classification="passed", seconds=round(seen.seconds, 3), requests=made)
         if obstacle:
             verdict = {"classification": obstacle.classification, "message": str(obstacle)}
             return _Try(attempt.model_copy(update=verdict), seen)
         if failures := judgement.failures:
-            message = sentence(scenario, failures[0], caught_crash(seen, known))
+            message = sentence(scenario, failures[0])
             verdict = {"classification": "assertion_failure", "message": message}
             return _Try(attempt.model_copy(update={**verdict, "failures": failures}), seen, judgement.changes)
         if strangers := self._strangers(seen):
@@ -115,6 +178,28 @@ class Replayer:
         offer = self._visitor.offer_to(scenario)
         if offer and (obstacle := harness.trouble(offer) or await self._outages.explain(scenario, offer)):
             raise obstacle
+        if scenario.is_table:
+            return outcome_of(
+                scenario, "inconclusive", "The app has not shown its Supabase's URL and public key."
+            )
+        lead = scenario.lead
+        if (
+            lead
+            and offer
+            and not lead.request
+            and stayed(offer)
+            and Outline(offer, self._visitor.known).data_rows
+        ):
+            said = f"the rows of {lead.screen} no longer link to it"
+            failure = Failure(
+                kind="row_link", expected="a way to open it", seen=said, cause=f"links to {scenario.target}"
+            )
+            if any(
+                check.kind == "row_link" and check.route == scenario.target and not check.muted
+                for other in self._suite
+                for check in other.checks
+            ):
+                return _failed(scenario, sentence(scenario, failure), failure)
         where = f"{scenario.lead.screen} offers no row" if scenario.lead else "No sample is given"
         return outcome_of(scenario, "inconclusive", f"{where} to open {scenario.target} with.")
 
@@ -142,6 +227,10 @@ class Replayer:
             shown = any(failure.seen.endswith(NOW_SHOWN) for failure in last.attempt.failures)
             return "now shown" if shown else "refused"
         return "now refused" if not last.passed and refusal(last.seen, self._visitor.known) else "shown"
+
+
+def _failed(scenario: Scenario, message: str, failure: Failure) -> Outcome:
+    return outcome_of(scenario, "assertion_failure", message).model_copy(update={"failures": (failure,)})
 
 
 def outcome_of(scenario: Scenario, classification: Classification, message: str) -> Outcome:

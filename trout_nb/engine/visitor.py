@@ -1,28 +1,44 @@
 """Turns what a scenario visits into visits: it finds ids afresh, and plays both roles of an authorization."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from trout_nb.baseline import samples
 from trout_nb.baseline.checks import effects, privacy
 from trout_nb.baseline.known import Known
+from trout_nb.baseline.targets import Doubts
 from trout_nb.deployment.browser import Browser
 from trout_nb.deployment.tab import Legible, Until
+from trout_nb.engine.database import DatabaseReader
 from trout_nb.model import routes
+from trout_nb.model.map import Map
 from trout_nb.model.observation import Exchange, Observation
-from trout_nb.model.scenario import Lead, Subject
+from trout_nb.model.scenario import Lead, Scenario, Subject
 from trout_nb.model.settings import Deployment
 from trout_nb.model.visit import ANONYMOUS, Fault, Visit
 
 
 class Visitor:
-    def __init__(self, browser: Browser, known: Known, deployment: Deployment) -> None:
+    def __init__(self, browser: Browser, known: Known, deployment: Deployment, source: Map) -> None:
+        self.doubts = Doubts(source, deployment)
+        self._database = DatabaseReader(browser, source)
         self.browser = browser
         self.known = known
         self._samples = deployment.samples
         self._offers: dict[tuple[str, str], Observation] = {}
         self._turns: dict[tuple[str, str], asyncio.Lock] = {}
         self._passed: dict[Visit, Observation] = {}
+
+    def safe_routes(self) -> list[str]:
+        return [route for route in self.known.routes if not self.doubts.of_screen(route)]
+
+    def note_baseline(self, suite: Sequence[Scenario]) -> None:
+        """What screens fetched by themselves when they were recorded is known to be read."""
+        self.known.note_baseline(suite)
+        for check in (check for scenario in suite if scenario.kind == "screen" for check in scenario.checks):
+            if check.kind == "reply" and check.request.startswith("GET "):
+                self.browser.gets.vouch_for(check.request[4:], check.query.split())
 
     def vouch_for(self, seen: Observation) -> None:
         """Keeps a screen that passed, so that an authorization with `reuse` need not load it again."""
@@ -40,6 +56,8 @@ class Visitor:
 
     async def paths(self, subject: Subject) -> list[str]:
         """The paths at which `subject` can be visited now. Empty if there is no row for it."""
+        if subject.is_table:
+            return await self._database.hidden_rows(subject)
         if subject.placeholder:
             return [routes.placeholder(subject.target)]
         return await self._paths(subject.target, subject.owner or subject.role, subject.lead)
@@ -54,14 +72,19 @@ class Visitor:
         until: Until | None = None,
         picture: bool = False,
         reuse: bool = False,
+        row: int = 0,
     ) -> Observation:
         # A click can do anything, so only loading a screen and sending a form ever write, even where that is allowed.
         may_write = subject.steps[-1].do == "submit" if subject.steps else subject.kind == "screen"
-        visit = Visit(subject.role, subject.target, path, subject.base, subject.steps, take, fault, may_write)
+        visit = Visit(
+            subject.role, subject.target, path, subject.base, subject.steps, take, fault, may_write, row
+        )
         legible = self.known.legible if picture else None
-        if subject.kind == "authorization":
+        if subject.owner:
             return await self._cross(subject.owner, visit, legible, self._passed if reuse else {})
-        seen = await self.browser.observe(visit, until, legible)
+        stored = await self._database.behind(subject, afresh=picture)
+        seen = await self.browser.observe(visit, until and (lambda seen: until(stored(seen))), legible)
+        seen = stored(seen)
         reads = effects.column_reads(seen, self.known) if subject.kind == "write" else []
         return replace(seen, replays=await self._replay(subject.role, reads, {})) if reads else seen
 
@@ -96,6 +119,11 @@ class Visitor:
         offer = await self._offer(role, lead) if lead else None
         if lead and offer and (found := samples.paths_from(lead, target, offer, self.known)):
             return found
+        if lead and offer and lead.request:
+            # The request that gave the ids may have moved to a view or an RPC.
+            for _, other in sorted(samples.leads_to(target, (), offer, self.known), key=lambda pair: pair[0]):
+                if found := samples.paths_from(other, target, offer, self.known):
+                    return found
         given = {name: self._samples.get(name.lower()) for name in routes.parameters(target)}
         return (
             [routes.fill(target, {name: str(v) for name, v in given.items()})] if all(given.values()) else []

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -39,6 +40,8 @@ class Element:
     """What tells a control apart when its name cannot, such as `(bell icon)`."""
     to: str = ""
     """A link's URL."""
+    src: str = ""
+    """A picture's URL."""
     hint: str = ""
     """A field's type, or `submit`, `selected`, `popup` or `download`."""
     disabled: bool = False
@@ -62,11 +65,22 @@ class Row:
 
     group: int
     texts: tuple[str, ...]
+    span: tuple[int, int] = (0, 0)
+    """Where all of its texts begin and end in `Observation.texts`. `texts` has only the first few."""
     listed: bool = False
     """The markup itself calls it a row or a list item."""
     clickable: bool = False
     covered: bool = False
     region: Region = "main"
+
+
+@dataclass(frozen=True, repr=False)
+class Alert:
+    """A toast, or a message that the markup calls an alert."""
+
+    text: str
+    severe: bool = False
+    """It is a toast in the style of an error."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,6 +102,8 @@ class Exchange:
     """The reply's JSON, when it had any."""
     sent: tuple[str, ...] = ()
     """The names of the fields that the request carried."""
+    count: int | None = None
+    """How many rows PostgREST says that it matched, if it was asked to count them."""
 
     @property
     def path(self) -> str:
@@ -96,6 +112,11 @@ class Exchange:
     @property
     def ok(self) -> bool:
         return self.status is not None and self.status < 400
+
+    @property
+    def is_stopped_get(self) -> bool:
+        """The guard stopped it although its method only reads."""
+        return self.blocked and self.method == "GET" and self.party != "third" and not self.session
 
     @property
     def is_call(self) -> bool:
@@ -125,6 +146,12 @@ class Observation:
     frame_texts: tuple[str, ...] = ()
     entries: tuple[str, ...] = ()
     """What the fields hold. Never a password."""
+    alerts: tuple[Alert, ...] = ()
+    """Each one that showed at any time."""
+    violations: tuple[str, ...] = ()
+    """What the page's content security policy blocked, each as a directive and a host."""
+    limit: str = ""
+    """The limit that kept part of the visit from being read, if one did."""
     spinners: int = 0
     styled: bool = False
     exchanges: tuple[Exchange, ...] = ()
@@ -139,12 +166,21 @@ class Observation:
     stuck: bool = False
     term: str = ""
     """What the last step searched for or chose."""
+    case_matters: bool = False
+    """The search found its row only in that row's own letter case."""
+    opened: tuple[str, ...] = ()
+    """If the last step was taken in a row, the texts that no other row has."""
     before: "Observation | None" = None
     """The screen just before the last step."""
     owner: "Observation | None" = None
     """For an authorization visit: what the account that owns the data saw at the same address."""
     replays: tuple[Exchange, ...] = ()
     """GETs sent afterwards with this role's session: the owner's, or those that ask after a write's columns."""
+    tables: tuple[Exchange, ...] = field(default=(), compare=False)
+    """For a screen that the server renders: the tables that its code reaches, as this role can read them."""
+    user_id: str = ""
+    """The id that the database knows this role by."""
+    at: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
     seconds: float = field(default=0, compare=False)
     picture: Picture | None = field(default=None, compare=False)
 
@@ -162,6 +198,11 @@ class Observation:
         """The screen's own words. Two screens that look the same are one screen, such as "not found"."""
         own = [*self.texts, *(element.name for element in self.elements if element.region != "frame")]
         return frozenset(words(text.replace(self.path, "") if self.path != "/" else text) for text in own)
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What has been worked out from it already. Every check of a scenario reads the same observation."""
+        return {}
 
     @property
     def blank(self) -> bool:

@@ -16,6 +16,7 @@ Reason = Literal[
     "needs_sample",
     "unreachable",
     "unresolved_table",
+    "may_write",
 ]
 
 

@@ -89,6 +89,20 @@ def generalise(path: str, routes: Iterable[str] = (), data: frozenset[str] = fro
     return "/" + "/".join(parts)
 
 
+def names_row(route: str) -> bool:
+    return any(part.startswith(":") for part in segments(route))
+
+
+def goes_past_row(route: str) -> bool:
+    """A word follows an id, as in `/users/:id/ban`. In any language, that is how an act on a row is addressed."""
+    return names_row(route) and not segments(route)[-1].startswith((":", "*"))
+
+
+def shape(route: str) -> str:
+    """`route` without its parameters' names, which no visitor sees."""
+    return re.sub(r":[^/?]+", ":", route)
+
+
 def is_mount(route: str, routes: Container[str]) -> bool:
     """`/account/*` beside `/account` is only where that screen's own routes are mounted."""
     return route.endswith("/*") and route.removesuffix("/*") in routes

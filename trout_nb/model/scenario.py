@@ -15,24 +15,32 @@ CheckKind = Literal[
     "refused",
     "private_reply",
     "private_screen",
+    "private_table",
     "steps",
     "status",
     "lands",
     "requests",
     "reply",
     "errors",
+    "content_policy",
+    "alerts",
     "visible",
     "loaded",
     "styled",
     "sends",
     "columns",
     "changes",
+    "opens",
     "finds",
     "junk",
     "element",
     "row_link",
     "rows",
     "shown",
+    "value",
+    "only",
+    "order",
+    "total",
     "format",
     "figure",
     "prose",
@@ -61,6 +69,10 @@ class Check(Record):
     fields: dict[str, str] = Field(default_factory=dict)
     known: tuple[str, ...] = ()
     count: int = 0
+    by: str = ""
+    """The field whose text shows which row of the screen is which record."""
+    form: str = ""
+    """How a value is shown, or which way a list is sorted."""
     provenance: Literal["observed"] = "observed"
     evidence: str = ""
     muted: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
@@ -69,8 +81,10 @@ class Check(Record):
     @property
     def identity(self) -> tuple[object, ...]:
         """What stays the same when the check is learned again."""
-        route = self.route if self.kind == "row_link" else ""
-        return self.kind, self.role, self.name, self.frame, self.request, self.query, route
+        route = self.route if self.kind in ("row_link", "element") else ""
+        query = "" if self.kind == "total" else self.query
+        manner = (self.form, self.rows) if self.kind == "value" else ()
+        return self.kind, self.role, self.name, self.frame, self.request, query, route, *manner
 
 
 class Lead(Record):
@@ -98,10 +112,17 @@ class Subject(Record):
     placeholder: bool = False
     """The visit is refused whatever the id, so it needs no real one."""
     source: str = ""
+    hidden: str = ""
+    """For a table: the PostgREST filter of the rows that this role must not get. `:me` is the role's own id."""
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.kind, self.target, self.role, self.owner, self.steps
+        return self.kind, self.target, self.role, self.owner, self.steps, *filter(None, [self.hidden])
+
+    @property
+    def is_table(self) -> bool:
+        """It asks the database itself what it holds back, with no screen in between."""
+        return self.kind == "authorization" and not self.owner
 
     @property
     def place(self) -> str:
@@ -129,6 +150,8 @@ class Scenario(Subject):
     recorded_rows: tuple[str, ...] = ()
     """Short digests of the paths that were recorded, so that a run can prefer the same rows."""
     third_parties: tuple[str, ...] = ()
+    stopped: tuple[str, ...] = ()
+    """The GETs that the guard stopped when it was recorded, because they may do more than read."""
     ignores: tuple[str, ...] = ()
     catches: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """What a person configures, and the deployment that a step works on once that is resolved."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -95,6 +96,8 @@ class Found(Record):
 
     sign_in: str | None = None
     hash_routes: bool = False
+    cookies: dict[str, str] = Field(default_factory=dict)
+    """The short choices that the app made for a visitor, such as the variant of an A/B test. Every visit has them."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,6 +128,17 @@ class Deployment:
     guest: bool = False
     """The URL is no entrypoint's, so it is visited signed out."""
     notes: tuple[str, ...] = ()
+
+    def lists(self, method: str, path: str) -> bool:
+        """Whether `reads` has it: as `POST /path`, `GET /path`, `/path`, or the name of an RPC or an edge function."""
+        for entry in self.reads:
+            listed, _, pattern = entry.strip().rpartition(" ")
+            pattern = re.sub(r"(?<=/):[^/]+", "*", pattern)
+            paths = [pattern] if "/" in pattern else [f"*/rest/v1/rpc/{pattern}", f"*/functions/v1/{pattern}"]
+            methods = [listed.strip().upper()] if listed.strip() else ["POST", "GET"]
+            if method in methods and any(fnmatchcase(path, one) for one in paths):
+                return True
+        return False
 
     @property
     def roles(self) -> list[str]:

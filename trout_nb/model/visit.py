@@ -41,6 +41,7 @@ class Fault:
         "redirect_dropped",
         "controls_dead",
         "session_leaked",
+        "row_leaked",
     ]
     request: str = ""
     field: str = ""
@@ -55,6 +56,7 @@ class Fault:
             "redirect_dropped": "the server letting the visit through",
             "controls_dead": "controls that do nothing",
             "session_leaked": "the owner's data being served",
+            "row_leaked": "a hidden row being served",
         }[self.kind]
 
 
@@ -73,3 +75,5 @@ class Visit:
     fault: Fault | None = None
     may_write: bool = False
     """Its writes go through, if the deployment is disposable."""
+    row: int = 0
+    """Which row's control its first step uses, where several rows have it."""

@@ -108,9 +108,8 @@ class Folder:
         self.prepare()
         projects.remember(self.root)
         if not self.config_file.exists():
-            yaml_files.save(
-                self.config_file, {}, "Where the app runs. Write a secret only as env:TROUT_NAME."
-            )
+            heading = "Where the app runs. Write a secret only as env:TROUT_NAME."
+            yaml_files.save(self.config_file, {}, heading, yaml_files.CONFIG_VERSION)
         yaml_files.edit(self.config_file, change)
 
     def facts(self) -> FactsFile:

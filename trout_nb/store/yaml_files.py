@@ -19,7 +19,11 @@ from trout_nb.model.redaction import printable
 from trout_nb.store.writing import write
 from trout_nb.store.yaml_limits import MAX_BYTES, excess
 
-VERSION = 1
+VERSION = 2
+"""Version 2 adds kinds of check and keys that version 1 lacks, so every file of version 1 is read as it is."""
+
+CONFIG_VERSION = 1
+"""Of config.yaml, which has not changed."""
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -59,14 +63,14 @@ def load(path: Path) -> Document:
         return Document(path, {})
     tree, content = _parse(path)
     version = content.pop("version", VERSION)
-    if not re.fullmatch(rf"{VERSION}(\.0)?", str(version).strip()):
-        problem = f"has format version {version}, and this trout-nb reads version {VERSION}."
+    if not re.fullmatch(rf"[1-{VERSION}](\.0)?", str(version).strip()):
+        problem = f"has format version {version}, and this trout-nb reads up to version {VERSION}."
         raise _error(path, None, problem, "Upgrade trout-nb.")
     return Document(path, content, tree)
 
 
-def save(path: Path, content: dict[str, Any], heading: str) -> None:
-    text = yaml.safe_dump({"version": VERSION, **content}, sort_keys=False, allow_unicode=True, width=1000)
+def save(path: Path, content: dict[str, Any], heading: str, version: int = VERSION) -> None:
+    text = yaml.safe_dump({"version": version, **content}, sort_keys=False, allow_unicode=True, width=1000)
     write(path, f"# {heading}\n{text}")
 
 
@@ -75,7 +79,7 @@ def edit(path: Path, change: Callable[[Any], None]) -> None:
     editor = YAML()
     editor.preserve_quotes = True
     editor.indent(sequence=4, offset=2)
-    content = editor.load(_text(path)) or {"version": VERSION}
+    content = editor.load(_text(path)) or {"version": CONFIG_VERSION}
     change(content)
     editor.dump(content, text := io.StringIO())
     write(path, text.getvalue())

@@ -1,6 +1,19 @@
 """The table of checks. Its order is the order of blame: a cause comes before what follows from it."""
 
-from trout_nb.baseline.checks import content, effects, figures, health, interface, landing, privacy, replies
+from trout_nb.baseline.checks import (
+    complaints,
+    content,
+    effects,
+    figures,
+    health,
+    interface,
+    landing,
+    lists,
+    privacy,
+    replies,
+    totals,
+    values,
+)
 
 RULES = {
     rule.kind: rule
@@ -8,7 +21,9 @@ RULES = {
         landing.REFUSED,
         privacy.PRIVATE_REPLY,
         privacy.PRIVATE_SCREEN,
+        privacy.PRIVATE_TABLE,
         landing.STATUS,
+        complaints.CONTENT_POLICY,
         health.REQUESTS,
         health.ERRORS,
         effects.STEPS,
@@ -17,8 +32,10 @@ RULES = {
         health.VISIBLE,
         health.LOADED,
         health.STYLED,
+        complaints.ALERTS,
         effects.SENDS,
         effects.COLUMNS,
+        effects.OPENS,
         effects.FINDS,
         health.JUNK,
         interface.ELEMENT,
@@ -26,8 +43,12 @@ RULES = {
         content.ROWS,
         content.SHOWN,
         interface.ROW_LINK,
+        values.VALUE,
+        lists.ONLY,
+        lists.ORDER,
         figures.FORMAT,
         figures.FIGURE,
+        totals.TOTAL,
         interface.PROSE,
         landing.TITLE,
     )

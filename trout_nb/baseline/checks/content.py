@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from trout_nb.baseline.checks.replies import answers, steady_replies
+from trout_nb.baseline.checks.replies import answers, is_field, steady_replies
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.formats import amounts, running_text, value_of
 from trout_nb.baseline.known import Known
@@ -62,6 +62,8 @@ def _learn_shown(recordings: Recordings, known: Known) -> Iterator[Check]:
     for name, query, groups in steady_replies(recordings, known):
         takes = [_shown_fields(group, seen, known) for group, seen in zip(groups, recordings, strict=True)]
         for field, scale in sorted(set.intersection(*takes)):
+            if not is_field(field, groups[0], recordings[0], known):
+                continue
             yield Check(
                 kind="shown",
                 expect=f"it to show the {field} that {name} returns",
@@ -109,6 +111,7 @@ def _listed_fields(seen: Observation, known: Known) -> set[str]:
     return {
         field
         for field, values in _fields(list(seen.exchanges)).items()
+        if len(values) > 1 or known.names(field)
         if any(isinstance(value, str) and len(words(value)) > 3 and value in listed for value in values)
     }
 

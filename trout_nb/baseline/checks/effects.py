@@ -7,16 +7,22 @@ from dataclasses import replace
 from trout_nb.baseline import requests
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import Known
-from trout_nb.baseline.outline import PAGING, Outline
+from trout_nb.baseline.outline import Outline
 from trout_nb.model.observation import Exchange, Observation, words
 from trout_nb.model.payload import records_in
 from trout_nb.model.redaction import redact
 from trout_nb.model.scenario import Check
+from trout_nb.model.vocabulary import says
 
 
 def _listed(seen: Observation, known: Known) -> list[str]:
     """The text of each row of data. A single card is no list to the eye, so its fetched text stands in."""
-    rows = [" ".join(row.texts).casefold() for row in Outline(seen, known).data_rows]
+    found = Outline(seen, known).data_rows
+    if any(e.region == "dialog" and (e.hint == "search" or says(e.name, "search")) for e in seen.elements):
+        # A search in an overlay has its hits there, and leaves the screen behind it as it is.
+        hits = [row for row in seen.rows if row.region == "dialog" and (row.listed or row in found)]
+        return [" ".join(row.texts).casefold() for row in hits]
+    rows = [" ".join(row.texts).casefold() for row in found]
     alone = " ".join(text for text in seen.texts if text in seen.values and not known.confirms(text))
     return rows or ([alone.casefold()] if alone else [])
 
@@ -24,7 +30,7 @@ def _listed(seen: Observation, known: Known) -> list[str]:
 def _learn_steps(recordings: Recordings, known: Known) -> Iterator[Check]:
     step = recordings[0].visit.steps[-1]
     befores = [seen.before for seen in recordings if seen.before]
-    paging = PAGING.match(words(step.name)) is not None
+    paging = says(step.name, "paging")
     yield Check(
         kind="steps",
         expect="that the steps can be taken",
@@ -48,9 +54,8 @@ def writes_of(seen: Observation, known: Known) -> dict[str, Exchange]:
     """The writes that the last step made or tried to make, less those that the screen makes by itself."""
 
     def of(visit: Observation) -> dict[str, Exchange]:
-        found = (
-            e for e in visit.exchanges if e.method not in ("GET", "HEAD", "OPTIONS") and e.party != "third"
-        )
+        own = (e for e in visit.exchanges if e.party != "third")
+        found = (e for e in own if e.method not in ("GET", "HEAD", "OPTIONS") or e.is_stopped_get)
         return {requests.name_of(e, seen, known): e for e in found if e.blocked or not e.session}
 
     earlier = of(seen.before) if seen.before else {}
@@ -68,8 +73,20 @@ def _learn_sends(recordings: Recordings, known: Known) -> Iterator[Check]:
         fate = "it was stopped before it left" if takes[0][name].blocked else "it was sent"
         expect = f"it to send {name}{' with ' if fields else ''}{', '.join(fields)}"
         yield Check(
-            kind="sends", expect=expect, request=name, known=tuple(fields), evidence=in_all(recordings, fate)
+            kind="sends",
+            expect=expect,
+            request=name,
+            known=tuple(fields),
+            rows=all(_matches_rows(take[name]) for take in takes) or None,
+            evidence=in_all(recordings, fate),
         )
+
+
+def _matches_rows(write: Exchange) -> bool | None:
+    """Whether an update or a delete that went through found any row. None if its reply does not say."""
+    if write.method not in ("PATCH", "DELETE") or write.party != "supabase" or not write.ok:
+        return None
+    return bool(write.count) if write.count is not None else None if write.body is None else bool(write.body)
 
 
 def _judge_sends(check: Check, seen: Observation, known: Known) -> Miss | None:
@@ -81,6 +98,8 @@ def _judge_sends(check: Check, seen: Observation, known: Known) -> Miss | None:
         return Miss(said, cause=f"{check.request}: {said}", request=check.request)
     if not write.blocked and not write.ok:
         return Miss(f"it answered {write.status}", cause=check.request, request=check.request)
+    if check.rows and _matches_rows(write) is False:
+        return Miss("it matched no row, so nothing was saved", cause=check.request, request=check.request)
     return None
 
 
@@ -92,6 +111,7 @@ def column_reads(seen: Observation, known: Known) -> list[Exchange]:
         )
         for write in writes_of(seen, known).values()
         if write.blocked
+        and write.method != "GET"
         and write.sent
         and write.party == "supabase"
         and re.search(r"/rest/v1/[^/]+$", write.path)
@@ -115,9 +135,12 @@ def _judge_columns(check: Check, seen: Observation, known: Known) -> Miss | None
 
 
 def _difference(seen: Observation) -> str:
-    if seen.before is None or seen.texts == seen.before.texts:
+    if seen.before is None:
         return ""
-    return "adds" if set(seen.texts) - set(seen.before.texts) else "differs"
+    before, after = (
+        (*one.texts, *one.frame_texts, *(a.text for a in one.alerts)) for one in (seen.before, seen)
+    )
+    return "" if before == after else "adds" if set(after) - set(before) else "differs"
 
 
 def _learn_changes(recordings: Recordings, known: Known) -> Iterator[Check]:
@@ -130,6 +153,28 @@ def _learn_changes(recordings: Recordings, known: Known) -> Iterator[Check]:
 def _judge_changes(check: Check, seen: Observation, known: Known) -> Miss | None:
     way = _difference(seen)
     return None if way in ("adds", check.name) else Miss("nothing new shows" if way else "nothing changed")
+
+
+def _shows_opened(seen: Observation, known: Known) -> bool:
+    """On the same screen the row is still there, so its words must have come once more."""
+    earlier = "\n".join(seen.before.texts) if seen.before and seen.before.path == seen.path else ""
+    now = "\n".join((*seen.texts, *seen.entries))
+    titles = [text.rstrip(".…") for text in seen.opened if known.is_data(text, seen)]
+    still = all(title in now for title in titles)
+    return any(now.count(title) > (earlier.count(title) if still else 0) for title in titles[:2])
+
+
+def _learn_opens(recordings: Recordings, known: Known) -> Iterator[Check]:
+    if all(_shows_opened(seen, known) for seen in recordings):
+        evidence = in_all(recordings, "the row's own words were in what it opened")
+        yield Check(kind="opens", expect="it to open that row", evidence=evidence)
+
+
+def _judge_opens(check: Check, seen: Observation, known: Known) -> Miss | None:
+    if _shows_opened(seen, known) or not any(known.is_data(text, seen) for text in seen.opened):
+        return None
+    missing = any(says(text, "not_found") for text in seen.texts)
+    return Miss("it says that it is not found" if missing else "what it shows is not that row")
 
 
 def narrows(seen: Observation) -> bool:
@@ -147,10 +192,25 @@ def picks(seen: Observation) -> bool:
 
 def _learn_finds(recordings: Recordings, known: Known) -> Iterator[Check]:
     lists = [(_listed(seen.before, known), _listed(seen, known)) for seen in recordings if seen.before]
-    if all(before and before != after for before, after in lists):
+    if all(
+        before != after and (before or seen.term in " ".join(seen.texts))
+        for seen, (before, after) in zip(recordings, lists, strict=False)
+    ):
         found = all(after for _, after in lists)
         evidence = in_all(recordings, "the rows changed")
-        yield Check(kind="finds", expect="the list to follow", rows=found, evidence=evidence)
+        searches = recordings[0].visit.steps[-1].do == "search"
+        any_case = found and searches and not any(seen.case_matters for seen in recordings)
+        exact = found and all(
+            all(seen.term.casefold() in row for row in after)
+            for seen, (_, after) in zip(recordings, lists, strict=False)
+        )
+        yield Check(
+            kind="finds",
+            expect="the list to follow",
+            rows=found,
+            known=("any case",) * any_case + ("only matches",) * (exact and not searches),
+            evidence=evidence,
+        )
 
 
 def _judge_finds(check: Check, seen: Observation, known: Known) -> Miss | None:
@@ -161,6 +221,7 @@ def _judge_finds(check: Check, seen: Observation, known: Known) -> Miss | None:
     if before == after and len(having) < len(before) and (having or len(before) > 2):
         return Miss("it stayed as it was")
     fetched = having or term in map(str.casefold, seen.before.values)
+    fetched = fetched or (not before and seen.term in " ".join(seen.before.texts))
     if check.rows and fetched and not after:
         return Miss("it is empty although rows match")
     if (
@@ -170,6 +231,15 @@ def _judge_finds(check: Check, seen: Observation, known: Known) -> Miss | None:
         and not any(term in row for row in after)
     ):
         return Miss("the row that was searched for is not in it")
+    if "any case" in check.known and having and seen.case_matters:
+        return Miss("it finds the row only in that row's own letter case")
+    if (
+        "only matches" in check.known
+        and having
+        and after
+        and sum(term in row for row in after) * 2 < len(after)
+    ):
+        return Miss("most of its rows are not of the kind that was chosen")
     return None
 
 
@@ -177,4 +247,5 @@ STEPS = Rule("steps", _learn_steps, _judge_steps)
 SENDS = Rule("sends", _learn_sends, _judge_sends)
 COLUMNS = Rule("columns", _learn_columns, _judge_columns)
 CHANGES = Rule("changes", _learn_changes, _judge_changes)
+OPENS = Rule("opens", _learn_opens, _judge_opens)
 FINDS = Rule("finds", _learn_finds, _judge_finds)

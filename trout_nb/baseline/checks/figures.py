@@ -57,10 +57,16 @@ def _learn_formats(recordings: Recordings, known: Known) -> Iterator[Check]:
             yield Check(kind="format", expect=expect, name=name, rows=rows or None, evidence=evidence)
 
 
+def _lost_cents(text: str) -> bool:
+    """A round sum beside those with cents, as in "free shipping from 100 €", has lost none."""
+    sums = amounts(re.sub(r"[\d.,]+ ?[kKM]\b", "", text))
+    return bool(sums) and (not any(map(has_cents, sums)) or any(re.search(r"[.,]\d$", one) for one in sums))
+
+
 def _judge_format(check: Check, seen: Observation, known: Known) -> Miss | None:
     found = _formats(seen, known)
-    if check.name == "cents" and "money" not in found:
-        return None
+    if check.name == "cents":
+        return Miss("no value has that format now") if _lost_cents(_live_text(seen, known)) else None
     if check.name not in found:
         return Miss("no value has that format now")
     if check.rows and not found[check.name] and len(Outline(seen, known).data_rows) > 1:

@@ -26,6 +26,8 @@ JUNK_PATTERNS = {
 }
 """The export uses these too, so they keep to the syntax that Python and JavaScript share."""
 
+LOGGED = "logged: "
+
 _REFUSED_CALL = re.compile(r"Failed to fetch(?! dynamically)|Network ?Error|WebSocket", re.I)
 _BROWSER_CHATTER = re.compile(r"ResizeObserver loop|AbortError|Navigator ?LockManager")
 _STOCK_MESSAGE = re.compile(
@@ -38,11 +40,11 @@ def errors_of(seen: Observation, known: Known) -> set[str]:
     return set(_quotable(seen.errors, seen, known))
 
 
-def caught_crash(seen: Observation, known: Known) -> str:
-    """The first crash that the app caught and logged, if there was one."""
+def caught_crashes(seen: Observation, known: Known) -> list[str]:
+    """The crashes that the app caught and logged, as an `errors` check would list them under `known`."""
     # An error screen often prints the message, which does not make it a user's data.
     others = tuple(text for text in seen.texts if not _STOCK_MESSAGE.search(text))
-    return next(iter(_quotable(seen.logged, replace(seen, texts=others), known)), "")
+    return [f"{LOGGED}{crash}" for crash in _quotable(seen.logged, replace(seen, texts=others), known)]
 
 
 def _quotable(errors: Sequence[str], seen: Observation, known: Known) -> list[str]:
@@ -87,7 +89,9 @@ def _tolerating(recordings: Recordings, known: set[str]) -> str:
 
 
 def _learn_errors(recordings: Recordings, known: Known) -> Iterator[Check]:
-    found = set().union(*(errors_of(seen, known) for seen in recordings))
+    found = {
+        error for seen in recordings for error in (*errors_of(seen, known), *caught_crashes(seen, known))
+    }
     evidence = _tolerating(recordings, found)
     yield Check(kind="errors", expect="no new uncaught error", known=tuple(sorted(found)), evidence=evidence)
 
@@ -105,8 +109,9 @@ def _learn_requests(recordings: Recordings, known: Known) -> Iterator[Check]:
 
 
 def _judge_requests(check: Check, seen: Observation, known: Known) -> Miss | None:
+    tolerated = {requests.without_owner(name, known) for name in check.known}
     for name, how in sorted(requests.failed(seen, known).items()):
-        if name not in check.known:
+        if name not in tolerated:
             return Miss(f"{name} {how}", cause=name, request=f"{name} {how}")
     return None
 

@@ -4,25 +4,14 @@ from collections.abc import Iterator
 
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import Known
-from trout_nb.baseline.outline import PAGING, Fixed, Outline
-from trout_nb.model.observation import Element, Observation, words
+from trout_nb.baseline.outline import Outline, fixed_parts
+from trout_nb.baseline.replacements import unnamed
+from trout_nb.model.observation import Element, Observation
 from trout_nb.model.routes import match, parameters
 from trout_nb.model.scenario import Check
 from trout_nb.model.urls import host_of
 
 _LEAST_PROSE = 80
-
-
-def fixed_parts(seen: Observation, known: Known) -> dict[Fixed, list[Element]]:
-    """The fixed interface; after a step, the part that the step brought out."""
-    # Whether there is a next page depends on how many rows there are.
-    found = {p: e for p, e in Outline(seen, known).fixed().items() if not PAGING.match(words(p.name))}
-    earlier = seen.before.elements if seen.before else ()
-    return {
-        p: e
-        for p, e in found.items()
-        if not any(old.answers_to(p.role, p.name, p.partial) for old in earlier)
-    }
 
 
 def _usable(element: Element) -> bool:
@@ -43,6 +32,7 @@ def _learn_elements(recordings: Recordings, known: Known) -> Iterator[Check]:
                 route=part.route,
                 frame=part.frame,
                 usable=usable,
+                count=max(len(unnamed(seen, known, part.role, part.frame)) for seen in recordings),
                 evidence=in_all(recordings, f"in the source, and {'usable ' * usable}on the screen"),
             )
 
@@ -97,7 +87,7 @@ def _learn_row_links(recordings: Recordings, known: Known) -> Iterator[Check]:
 def _judge_row_link(check: Check, seen: Observation, known: Known) -> Miss | None:
     found = [element for element in seen.elements if _leads_to(element, check.route, seen)]
     if not found:
-        return Miss("there is none")
+        return Miss("there is none", cause=f"links to {check.route}")
     return None if any(map(_usable, found)) else Miss("they are covered or invisible")
 
 

@@ -6,6 +6,7 @@ from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import NOT_FOUND, Known
 from trout_nb.baseline.outline import fixed_words
 from trout_nb.baseline.refusal import refusal, stayed
+from trout_nb.baseline.replacements import is_wording
 from trout_nb.model.observation import ENDLESS_REDIRECTS, Observation, words
 from trout_nb.model.routes import match
 from trout_nb.model.scenario import Check
@@ -96,7 +97,7 @@ def _judge_title(check: Check, seen: Observation, known: Known) -> Miss | None:
         return None
     now = fixed_words((seen.title,), known)
     found = "it has none" if not seen.title else f'it is "{now[0]}"' if now else "it has another"
-    return Miss(found, cause=f"title {check.name}")
+    return Miss(found, cause=f"title {check.name}", harmless=is_wording(seen.title))
 
 
 REFUSED = Rule("refused", _learn_refused, _judge_refused)

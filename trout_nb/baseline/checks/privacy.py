@@ -138,5 +138,38 @@ def _shows_its_data(owner: Observation, known: Known) -> bool:
     )
 
 
+def _leaks(seen: Observation) -> bool | None:
+    """Whether the database gave a row. None if it could not be asked, as when the table or the token is gone."""
+    answer = seen.exchanges[-1] if seen.exchanges else None
+    if answer and answer.ok and isinstance(answer.body, list):
+        return bool(answer.body)
+    # PostgreSQL's code for a role that has no grant.
+    denied = answer and isinstance(answer.body, dict) and answer.body.get("code") == "42501"
+    return False if denied else None
+
+
+def _learn_table(recordings: Recordings, known: Known) -> Iterator[Check]:
+    if all(_leaks(seen) is False for seen in recordings):
+        target = recordings[0].visit.target
+        yield Check(
+            kind="private_table",
+            expect=f"the table {target.rpartition('/')[2]} to hold back its private rows",
+            request=f"GET {target}",
+            evidence=in_all(recordings, "a read of those that `hidden` describes returned none"),
+        )
+
+
+def _judge_table(check: Check, seen: Observation, known: Known) -> Miss | None:
+    if (leaks := _leaks(seen)) is None:
+        return Miss(f"it could not be asked (it answered {seen.status})", harmless=True)
+    who = _names(seen)[1]
+    return (
+        Miss(f"{who} can now read them", cause=f"leak {check.request}", request=check.request)
+        if leaks
+        else None
+    )
+
+
+PRIVATE_TABLE = Rule("private_table", _learn_table, _judge_table)
 PRIVATE_REPLY = Rule("private_reply", _learn_replies, _judge_reply)
 PRIVATE_SCREEN = Rule("private_screen", _learn_screen, _judge_screen)

@@ -21,7 +21,8 @@ def answers(check: Check, seen: Observation, known: Known) -> list[Exchange]:
     found = requests.replies(seen, known)
     if exact := found.get((check.request, check.query)):
         return exact
-    return [exchange for (name, _), group in found.items() if name == check.request for exchange in group]
+    # Another query that fails says nothing of this one, and may have failed all along.
+    return [e for (name, _), group in found.items() if name == check.request for e in group if e.ok]
 
 
 def steady_replies(recordings: Recordings, known: Known) -> Iterator[tuple[str, str, list[list[Exchange]]]]:
@@ -43,6 +44,22 @@ def _has_rows(group: list[Exchange]) -> bool | None:
 def _objects(values: list[Any]) -> list[dict[str, Any]]:
     flat = [item for value in values for item in (value if isinstance(value, list) else [value])]
     return [item for item in flat if isinstance(item, dict)]
+
+
+def is_field(field: str, group: list[Exchange], seen: Observation, known: Known) -> bool:
+    """Whether each key on the way to `field` is a name in code. `{"alice": 12}` has a person for its key."""
+    if (key := ("fields", *map(id, group))) not in seen.memo:
+        seen.memo[key] = fields_in([exchange.body for exchange in group])
+    found, parts = seen.memo[key], field.split(".")
+    selected = set(re.findall(r"\w+", requests.select_of(group[0])))
+    for depth, part in enumerate(parts):
+        column = depth == 0 and re.search(r"/rest/v1/[^/]+$", group[0].path) is not None
+        recurs = len(found.get(".".join(parts[: depth + 1]), ())) > len(group) and part not in seen.texts
+        if not (
+            column or recurs or part in selected or part in _ENVELOPES or part == "id" or known.names(part)
+        ):
+            return False
+    return True
 
 
 def _shape(group: list[Exchange]) -> dict[str, str]:
@@ -68,7 +85,7 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
         fields = {
             field: kind if all(shape[field] == kind for shape in shapes) else "any"
             for field, kind in sorted(shapes[0].items())
-            if all(field in shape for shape in shapes)
+            if all(field in shape for shape in shapes) and is_field(field, groups[0], recordings[0], known)
         }
         filled = set(map(_has_rows, groups))
         rows = filled.pop() if len(filled) == 1 else None

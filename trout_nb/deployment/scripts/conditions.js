@@ -3,7 +3,7 @@
 
 // Math.random is seeded. Its first values come from this take's third of the range, so that a pick
 // among any two or more things differs between recordings.
-{
+if (visit.seeded) {
   let state = 0x9e3779b9 + visit.take;
   let calls = 0;
   Math.random = () => {

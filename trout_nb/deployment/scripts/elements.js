@@ -75,6 +75,8 @@ function hintOf(node, role) {
     if (isPassword(node)) return node.autocomplete === "new-password" ? "new-password" : "password";
     return node.tagName === "INPUT" ? node.type : "textarea";
   }
+  // A command palette's box is a combobox that is typed in.
+  if (role === "combobox" && node.tagName === "INPUT" && !node.readOnly) return "search";
   if (node.getAttribute("aria-selected") === "true" || node.getAttribute("aria-pressed") === "true") return "selected";
   if (node.hasAttribute("aria-haspopup") || node.hasAttribute("aria-expanded")) return "popup";
   if (node.hasAttribute("download")) return "download";

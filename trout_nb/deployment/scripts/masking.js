@@ -3,6 +3,7 @@
 const MASK_STYLE = `
   ::highlight(trout-mask) { color: transparent; background: #b9bec7; text-shadow: none; -webkit-text-fill-color: transparent; }
   input, textarea, select, svg text { color: transparent !important; fill: transparent !important; -webkit-text-fill-color: transparent !important; }
+  img { color: transparent !important; -webkit-text-fill-color: transparent !important; }
   ::placeholder { -webkit-text-fill-color: #8a8f98 !important; }
   img:not([src*="/assets/"], [src*="/_next/static/"], [src^="data:image/svg"]), canvas, video, iframe, object, embed, svg image { filter: contrast(0) brightness(1.5) !important; }
   [style*="url("] { background-image: none !important; }`;

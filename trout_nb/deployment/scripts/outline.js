@@ -3,12 +3,23 @@
 const MAX_NODES = 20000;
 const FRAME = "nav, aside, [role=navigation], [role=banner], [role=contentinfo], [data-sidebar=sidebar], :is(header, footer):not(:is(main, article, section, dialog, [role=dialog]) *)";
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [role=menu], [role=listbox]";
-const LOADING = /^(loading|please wait|chargement|cargando|carregando|caricamento|laden|wird geladen|lädt|загрузка|加载中|正在加载|読み込み中|로딩)([\p{L} ]{0,30}(\.{2,3}|…))?$/iu;
 
 // Siblings of one tag that start with the same class are a list, whatever the markup calls them.
 function likeness(node) {
-  if (node.matches("tbody > tr, li, [role=row], [role=listitem]")) return node.tagName;
+  if (node.matches("tbody > tr, li, [role=row], [role=listitem], [role=option]")) return node.tagName;
   return node.firstElementChild || node.matches("a, button") ? `${node.tagName}.${node.classList[0] ?? ""}.${node.firstElementChild?.tagName}` : null;
+}
+
+// React keeps a handler among an element's props, and a card may sit in a wrapper that only animates it.
+function opensOnClick(row) {
+  if (row.closest("a[href], button, label")) return false;
+  for (let node = row; node; node = node.children.length === 1 ? node.firstElementChild : null) {
+    if (node.matches("a[href], button, label")) return false;
+    const props = node[Object.keys(node).find((key) => key.startsWith("__reactProps"))];
+    if (props ? props.onClick : node.onclick) return true;
+    if (getComputedStyle(node).cursor === "pointer" && !node.querySelector("a[href]")) return true;
+  }
+  return false;
 }
 
 function readPage() {
@@ -27,6 +38,7 @@ function readPage() {
       name: pieces.join(" ").slice(0, 300),
       handle: role === "heading" ? "" : handleOf(node, role),
       to: role === "link" && typeof node.href === "string" && !/^#(?!\/)/.test(node.getAttribute("href")) ? node.href : "",
+      src: role === "img" && !node.src?.startsWith("data:") ? (node.src ?? "") : "",
       hint: hintOf(node, role),
       disabled: isDisabled(node),
       form: form ? forms.indexOf(form) : null,
@@ -48,15 +60,15 @@ function readPage() {
     }
     if (node.matches(DIALOG)) region = "dialog";
     else if (region === "main" && node.matches(FRAME)) region = "frame";
+    const span = [page.texts.length];
     if (group !== undefined) {
-      const listed = node.matches("tr, li, [role=row], [role=listitem]");
-      const clickable = style.cursor === "pointer" && !node.closest("a[href], button, label") && !node.querySelector("a[href]");
-      rows = [...rows, page.rows.push({ group, region, listed, clickable, texts: [] }) - 1];
+      const listed = node.matches("tr, li, [role=row], [role=listitem], [role=option][cmdk-item]");
+      rows = [...rows, page.rows.push({ group, region, listed, span, clickable: opensOnClick(node), texts: [] }) - 1];
       rowNodes.push(node);
     }
     const role = roleOf(node);
     if (role) note(node, role, region, rows);
-    if (node.matches("textarea, select")) return;
+    if (node.matches("textarea, select")) return void span.push(page.texts.length);
 
     const alike = Map.groupBy(node.children, likeness);
     const groupOf = new Map();
@@ -64,10 +76,11 @@ function readPage() {
       if (kind && (members.length > 1 || /^(TR|LI)$/.test(kind))) groupOf.set(kind, groups++);
     }
     eachChild(node, (text) => {
-      if (LOADING.test(text)) page.spinners++;
+      if (text.length < 60 && says(text, "loading")) page.spinners++;
       (region === "frame" ? page.frame_texts : page.texts).push(text);
       for (const row of rows) if (page.rows[row].texts.length < 30) page.rows[row].texts.push(text);
     }, (child) => visitNode(child, region, rows, groupOf.get(likeness(child))));
+    span.push(page.texts.length);
   }
 
   if (document.body) visitNode(document.body, "main", []);
@@ -81,7 +94,8 @@ function readPage() {
   });
   Object.assign(trout, { nodes, rowNodes, forms });
   page.title = squeeze(document.title);
-  page.logged = trout.logged?.();
+  Object.assign(page, trout.troubles?.());
+  page.limit = budget < 0 ? `only its first ${MAX_NODES.toLocaleString("en-US")} elements were read` : "";
   page.styled = Boolean(document.body) && !/^"?Times/.test(getComputedStyle(document.body.querySelector("h1, h2, p, a") ?? document.body).fontFamily);
   return { page, dismissed: dismiss(banners, intruders) };
 }

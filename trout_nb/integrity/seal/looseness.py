@@ -44,7 +44,12 @@ _BY_KIND: dict[tuple[str, str], Loosens] = {
     ("errors", "known"): _gains,
     ("requests", "known"): _gains,
     ("junk", "known"): _gains,
+    ("content_policy", "known"): _gains,
+    ("value", "known"): _gains,
     # What is required.
+    ("finds", "known"): _loses,
+    ("sends", "rows"): _unless_it_was_unset,
+    ("element", "count"): lambda old, new: bool(new < old),
     ("sends", "known"): _loses,
     ("reply", "fields"): _loses_a_field_or_type,
     ("reply", "rows"): _unless_it_was_unset,
@@ -60,6 +65,9 @@ _BY_KIND: dict[tuple[str, str], Loosens] = {
     ("reply", "select"): _always,
     # Recorded, and not judged.
     ("reply", "status"): _never,
+    # Digests of the data, which every build renews.
+    ("total", "known"): _never,
+    ("total", "query"): _never,
     ("title", "partial"): _never,
 }
 
@@ -74,5 +82,5 @@ def is_looser(old: Check, new: Check) -> bool:
 
 
 def visits_less(old: Scenario, new: Scenario) -> bool:
-    """Whether its checks are now made on a row that does not exist, or on another server."""
-    return new.placeholder > old.placeholder or new.base != old.base
+    """Whether its checks are now made on a row that does not exist, on another server, or of other rows."""
+    return new.placeholder > old.placeholder or new.base != old.base or new.hidden != old.hidden

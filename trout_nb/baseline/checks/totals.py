@@ -1,0 +1,206 @@
+"""A figure that the screen works out from its data comes out the same for as long as that data is the same.
+
+Neither is stored. A digest of the data says when the check applies, and the figure's digest is salted with all of
+the data, so that it cannot be guessed from the file.
+"""
+
+import hashlib
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from itertools import permutations
+
+from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
+from trout_nb.baseline.known import Known
+from trout_nb.baseline.records import Record, sources
+from trout_nb.baseline.renderings import DAY, figures_in, number_of
+from trout_nb.model.observation import Exchange, Observation, words
+from trout_nb.model.scenario import Check
+
+_MOST_FIGURES = 12
+_MOST_FIELDS = 8
+_LONGEST_TEXT = 40
+_EDGES = (-366, -91, -31, -30, -15, -8, -7, -2, -1, 0, 1, 6, 7, 14, 30)
+
+
+def _inputs(seen: Observation) -> list[Exchange]:
+    return [*(e for e in seen.exchanges if e.is_call and e.ok and "_rsc=" not in e.url), *seen.tables]
+
+
+def _days(text: str) -> set[date]:
+    found = set()
+    for parts in set(DAY.findall(text)):
+        with suppress(ValueError):
+            found.add(date(*map(int, parts)))
+    return found
+
+
+def _period(day: date, today: date) -> tuple[object, ...]:
+    """Which of the spans that an app may count by `day` lies in."""
+    edges = sum((day - today).days > edge for edge in _EDGES)
+    week = day.isocalendar()[:2] == today.isocalendar()[:2]
+    return edges, week, (day.year, day.month) == (today.year, today.month), day.year == today.year
+
+
+def _data(seen: Observation) -> str:
+    """All that it was given. A figure such as "this week" may change when a date passes, so that counts too."""
+    if "data" not in seen.memo:
+        parts = set()
+        for exchange in _inputs(seen):
+            rows = exchange.body if isinstance(exchange.body, list) else [exchange.body]
+            parts.add(f"{exchange.count} {sorted(json.dumps(row, sort_keys=True) for row in rows)}")
+        text = "\n".join(sorted(parts))
+        ages = [_period(day, seen.at.date()) for day in sorted(_days(text))]
+        seen.memo["data"] = f"{text}\n{ages}"
+    return str(seen.memo["data"])
+
+
+def _digest(data: str, figure: float | None = None) -> str:
+    return hashlib.sha256(f"{data}\n{figure}".encode()).hexdigest()[:8]
+
+
+def _rounded(figure: float) -> float:
+    """Showing more or fewer decimals changes no figure."""
+    return float(int(figure + 0.5)) if figure >= 10 else round(figure + 1e-9, 1)
+
+
+def _figures(seen: Observation, known: Known) -> list[tuple[int, float]]:
+    """The figures that neither the source nor a reply spells, each with where it stands."""
+    return [
+        (at, _rounded(figure))
+        for at, text in enumerate(seen.texts)
+        if len(text) <= _LONGEST_TEXT
+        and text not in seen.values
+        and (text.isdigit() or not known.spells(text))
+        for figure in _once(text)
+    ]
+
+
+def _once(text: str) -> list[float]:
+    """Of the two ways to read 1,250, the first."""
+    found = list(figures_in([text]))
+    return [
+        f
+        for index, (f, step) in enumerate(found)
+        if not (index and step == 0.001 and found[index - 1][1] == 1)
+    ]
+
+
+def _label(at: int, seen: Observation, known: Known) -> str:
+    """The source's words for the figure: in its own text, in its own card, or before it."""
+    own = re.sub(r"^[\W\d]+|[\W\d]+$", "", seen.texts[at])
+    start, end = min(
+        (row.span for row in seen.rows if row.span[0] <= at < row.span[1] and row.span[1] - row.span[0] > 1),
+        key=lambda span: span[1] - span[0],
+        default=(0, len(seen.texts)),
+    )
+    near = [own, *(seen.texts[other] for other in (at - 1, at + 1, at - 2, at + 2) if start <= other < end)]
+    fitting = (text for text in near if len(text) <= _LONGEST_TEXT and text not in seen.values)
+    return next(
+        (
+            text
+            for text in fitting
+            if len(words(text)) > 2 and not re.search(r"\d", text) and known.confirms(text)
+        ),
+        "",
+    )
+
+
+def _results(records: list[Record]) -> Iterator[float]:
+    """What counting, adding up and multiplying these records gives, over all of them or over those of a kind."""
+    fields = [f for f, values in records[0].items() if len(values) == 1 and not re.search(r"(^|[._])id$", f)]
+    numeric = [f for f in fields if number_of(records[0][f][0]) is not None][:_MOST_FIELDS]
+
+    def number(record: Record, field: str) -> float:
+        return number_of(next(iter(record.get(field, ())), 0)) or 0
+
+    groups: dict[object, list[Record]] = defaultdict(list)
+    for field in records[0]:
+        if len(kinds := {str(record.get(field)) for record in records}) <= min(12, len(records) - 1):
+            for kind in kinds:
+                groups[field, kind, True] = [record for record in records if str(record.get(field)) == kind]
+                groups[field, kind, False] = [record for record in records if str(record.get(field)) != kind]
+    for group in filter(None, (records, *groups.values())):
+        yield from (len(group), 100 * len(group) / len(records))
+        sums = {field: sum(number(record, field) for record in group) for field in numeric}
+        for total in sums.values():
+            yield from (total, total / 100, total / len(group), total / 60)
+        for a, b in permutations(numeric, 2):
+            product = sum(number(record, a) * number(record, b) for record in group)
+            yield from (product, product / 100, abs(sums[a] - sums[b]), sums[a] + sums[b])
+            yield 100 * sums[a] / sums[b] if sums[b] else 0
+
+
+def _explained(seen: Observation, known: Known) -> set[float]:
+    """Figures that the data accounts for. Any other may be a constant of the source, which is free to change."""
+    found = {float(exchange.count) for exchange in _inputs(seen) if exchange.count}
+    for source in sources(seen, known).values():
+        if not source.whole:
+            return set()
+        if source.records:
+            results = {_rounded(result) for result in _results(source.records)}
+            results |= {_rounded(result) for record in source.records[:20] for result in _results([record])}
+            # A server may have read more than this role can, so there a small number proves nothing.
+            telling = {result for result in results if result > 12 or result % 1} | {
+                float(len(source.records))
+            }
+            found |= telling if source.stored else results
+    return found - {0}
+
+
+def _ages(seen: Observation) -> set[float]:
+    """Figures that could be a time since or until one of the data's dates."""
+    days = {abs((day - seen.at.date()).days) for day in _days(_data(seen))}
+    return {float(age // unit + off) for age in days for unit in (1, 7, 30, 365) for off in (-1, 0, 1)}
+
+
+def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
+    first = recordings[0]
+    same = [seen for seen in recordings if seen.visit.path == first.visit.path]
+    if not _inputs(first) or any(_data(seen) != _data(first) for seen in same):
+        return
+    steady = Counter(figure for _, figure in _figures(first, known))
+    for seen in same:
+        steady &= Counter(figure for _, figure in _figures(seen, known))
+    # Only a shifted clock shows what depends on the day, and it cannot be shifted on a server.
+    timeless = len(same) == len(recordings) and not first.tables
+    allowed = _explained(first, known) - (set() if timeless else _ages(first))
+    labelled: dict[str, list[float]] = defaultdict(list)
+    for at, figure in _figures(first, known):
+        if figure in allowed and steady[figure] and (label := _label(at, first, known)):
+            labelled[label].append(figure)
+            steady[figure] -= 1
+    for label, figures in list(labelled.items())[:_MOST_FIGURES]:
+        yield Check(
+            kind="total",
+            expect=f'the figure by "{label}" to follow from the same data as it did',
+            name=label,
+            query=_digest(_data(first)),
+            known=tuple(_digest(_data(first), figure) for figure in figures[:_MOST_FIGURES]),
+            evidence=in_all(recordings, "the data accounted for it"),
+        )
+
+
+def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
+    data = _data(seen)
+    if _digest(data) != check.query:
+        return None
+    places = [at for at, text in enumerate(seen.texts) if words(check.name) in words(text)]
+    near = [
+        (at, figure) for at, figure in _figures(seen, known) if any(abs(at - place) <= 2 for place in places)
+    ]
+    if not near or any(re.search(r"\d ?[kKM]\b", seen.texts[at]) for at, _ in near):
+        return None
+    salted = {figure: _digest(data, figure) for _, figure in near}
+    lost = Counter(check.known) - Counter(salted[figure] for _, figure in near)
+    return (
+        Miss("the data is the same and the figure is another")
+        if lost.total() * 2 > len(check.known)
+        else None
+    )
+
+
+TOTAL = Rule("total", _learn, _judge)

@@ -1,0 +1,122 @@
+"""Finds what has taken the place of a heading or a control that is gone. That is a change, and no failure."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from trout_nb.baseline.known import Known
+from trout_nb.baseline.outline import Fixed, Outline
+from trout_nb.model.observation import Element, Observation, words
+from trout_nb.model.routes import shape
+from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.visit import Step
+from trout_nb.model.vocabulary import says
+
+# What shows when a translation is missing, such as `cart.title` or `CHECKOUT_BUTTON`.
+_KEY = re.compile(r"[a-z]\w+([.:][a-zA-Z]\w{3,})+|\w+(\.\w+){2,}|[A-Za-z]+(_[A-Za-z]+)+|undefined|null|NaN")
+
+
+def is_wording(text: str) -> bool:
+    """It could be a new wording. A message of trouble could not."""
+    trouble = says(text, "error", "not_found", "maintenance", "denial", "loading")
+    return bool(words(text)) and not trouble and not _KEY.fullmatch(text)
+
+
+def unnamed(seen: Observation, known: Known, role: str, frame: bool) -> list[Element]:
+    """Those outside the rows of data whose name the source lacks, as it does when it is behind the deployment."""
+    if "unnamed" not in seen.memo:
+        outline = Outline(seen, known)
+        seen.memo["unnamed"] = [
+            element
+            for element in seen.elements
+            if words(element.name) and element.name not in seen.values and not outline.in_data(element)
+            if not (part := outline.name(element)) or part.name == "(list)"
+        ]
+    return [e for e in seen.memo["unnamed"] if e.role == role and (e.region == "frame") == frame]
+
+
+def replacements(checks: Sequence[Check], seen: Observation, known: Known) -> dict[int, Element]:
+    """For the index of each `element` check whose part is gone, the new element in its place, if there is one."""
+    recorded = {index: check for index, check in enumerate(checks) if check.kind == "element"}
+    parts = _parts(recorded.values(), seen, known)
+    places = {
+        index: next((at for at, part in enumerate(parts) if _is(part, check)), None)
+        for index, check in recorded.items()
+    }
+    gone = [i for i, check in recorded.items() if not any(_is(element, check) for element in seen.elements)]
+    own = [index for index, check in recorded.items() if not check.frame]
+    # With nothing of its own left, it is another screen.
+    foreign = len(own) > 2 and set(own) <= set(gone)
+    new = {at for at, part in enumerate(parts) if not any(_is(part, check) for check in recorded.values())}
+    found: dict[int, Element] = {}
+    taken: set[int] = set()
+    for index in gone:
+        check = recorded[index]
+        earlier = [at for other, at in places.items() if other < index and at is not None]
+        later = [at for other, at in places.items() if other > index and at is not None]
+        following = takewhile(new.__contains__, range(earlier[-1] + 1 if earlier else 0, len(parts)))
+        preceding = takewhile(new.__contains__, range((later[0] if later else len(parts)) - 1, -1, -1))
+        # A link is known by where it leads, wherever it stands.
+        near = [*following, *sorted(preceding), *(sorted(new) if check.route else ())]
+        fitting = (at for at in near if at not in taken and _works_as(parts[at], check, seen, known))
+        if (check.frame or not foreign) and (at := next(fitting, None)) is not None:
+            taken.add(at)
+            found[index] = parts[at]
+    return found
+
+
+def _is(element: Element, check: Check) -> bool:
+    in_place = check.frame or element.region != "frame" or check.role == "heading"
+    return in_place and element.answers_to(check.role, check.name, check.partial)
+
+
+def _parts(recorded: Iterable[Check], seen: Observation, known: Known) -> list[Element]:
+    """One element for each part of the interface, in the page's order."""
+    outline = Outline(seen, known)
+    chosen = {id(elements[0]) for elements in outline.fixed().values()}
+    for check in recorded:
+        if len(strangers := unnamed(seen, known, check.role, check.frame)) > check.count:
+            chosen.update(id(e) for e in strangers if outline.empty_state().isdisjoint(e.pieces[:1]))
+    earlier = {(old.role, old.name, old.handle) for old in seen.before.elements} if seen.before else set()
+    return [e for e in seen.elements if id(e) in chosen and (e.role, e.name, e.handle) not in earlier]
+
+
+def _works_as(element: Element, check: Check, seen: Observation, known: Known) -> bool:
+    if element.role != check.role or (element.region == "frame") != check.frame:
+        return False
+    if check.usable and (element.disabled or element.covered):
+        return False
+    if check.role == "heading" and known.openings.get(words(element.name), set()) - {seen.visit.target}:
+        first = next(e for e in seen.elements if e.role == "heading" and e.region == element.region)
+        if element is first and not check.frame and not seen.before:
+            return False
+    leads_there = not check.route or shape(Outline(seen, known).destination(element)) == shape(check.route)
+    return leads_there and is_wording(element.name if words(element.name) else element.handle)
+
+
+def describe(element: Element, seen: Observation, known: Known) -> str:
+    part = Outline(seen, known).name(element)
+    return str(Fixed(part.role, part.name, part.partial)) if part else "another"
+
+
+def steps_followed(
+    scenario: Scenario, taken: tuple[Step, ...], suite: Sequence[Scenario], seen: Observation, known: Known
+) -> tuple[Step, ...]:
+    """`taken`, with the control that has replaced the one at which `seen` is stuck, if one has."""
+    for number, step in enumerate(scenario.steps):
+        leading = [
+            other
+            for other in suite
+            if (other.target, other.role) == (scenario.target, scenario.role)
+            and other.kind != "authorization"
+            if other.steps == scenario.steps[: len(other.steps)] and len(other.steps) <= number
+        ]
+        checks = [
+            check for other in sorted(leading, key=lambda one: len(one.steps)) for check in other.checks
+        ]
+        for index, element in replacements(checks, seen, known).items() if taken[number] == step else ():
+            if (checks[index].role, checks[index].name) == (step.role, step.name):
+                name = element.name if words(element.name) else element.handle
+                followed = step.model_copy(update={"name": name, "partial": False})
+                return *taken[:number], followed, *taken[number + 1 :]
+    return taken

@@ -1,0 +1,40 @@
+"""What the scan says the server does to answer a GET of a path."""
+
+import re
+
+from trout_nb.model.map import Effect, Map
+from trout_nb.model.routes import best_route
+
+_PAGE_DATA = re.compile(r"/_next/data/[^/]+(.*?)(/index)?\.json")
+_FUNCTION = re.compile(r"/functions/v1/[^/]+")
+
+
+class ServerCode:
+    def __init__(self, source: Map) -> None:
+        self._base = source.route_prefix.removesuffix("/#").rstrip("/")
+        served = [(screen.route, screen.effects) for screen in source.screens]
+        served += [(endpoint.path, endpoint.effects) for endpoint in source.endpoints]
+        self._effects: dict[str, tuple[Effect, ...]] = {}
+        for route, effects in served:
+            if effects is not None:
+                self._effects[route] = (*self._effects.get(route, ()), *effects)
+        self.renders_screens = any(screen.effects is not None for screen in source.screens)
+
+    def app_path(self, path: str) -> str:
+        """The path of a request as the app's routes have it."""
+        if function := _FUNCTION.search(path):
+            return function[0]
+        path = path.removeprefix(self._base) if f"{path}/".startswith(f"{self._base}/") else path
+        return (data[1] if (data := _PAGE_DATA.fullmatch(path)) else path) or "/"
+
+    def of_route(self, route: str) -> tuple[Effect, ...] | None:
+        """Empty if its code only reads, and None if the source has no server code for it."""
+        return self._effects.get(route)
+
+    def of_path(self, path: str) -> tuple[Effect, ...] | None:
+        return self.of_route(best_route(self.app_path(path), self._effects) or "")
+
+
+def writes(effects: tuple[Effect, ...] | None) -> Effect | None:
+    """The first effect that the scan saw for certain."""
+    return next((effect for effect in effects or () if effect.certain), None)
