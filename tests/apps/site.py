@@ -68,8 +68,11 @@ class Site:
     def paths(self):
         return [request.path for request in self.received]
 
-    def project(self, folder, *phrases):
-        """A project whose source spells `phrases`, and has no router that a scan could find."""
+    def project(self, folder, *phrases, files=None):
+        """A project whose source spells `phrases`, and has no router unless `files` bring one."""
+        for name, text in (files or {}).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text, encoding="utf-8")
         (folder / "index.html").write_text('<script type="module" src="/main.js"></script>', encoding="utf-8")
         (folder / "main.js").write_text(f"console.info({json.dumps(['Site', *phrases])});", encoding="utf-8")
         return trout.Project(folder, url=self.url)
