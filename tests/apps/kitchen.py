@@ -22,16 +22,8 @@ RECIPES = [
 DRAFT = RECIPES[0] | {"id": 15, "title": "Secret sauce", "published": False}
 
 WORDS = (
-    *(
-        "Kitchen",
-        "Recipes",
-        "Our recipes",
-        "More",
-        "Opening hours",
-        "We open at nine",
-        "Find",
-        "Search recipes",
-    ),
+    *("Kitchen", "Recipes", "Our recipes", "More", "Opening hours", "We open at nine"),
+    *("Find", "Search recipes"),
     *("Steps", "Related", "Add to basket", "Sold out", "Page not found", "Your email", "Share", "Link ready"),
     *("Good morning", "Good evening", "Try our soups", "Try our tarts", "Something went wrong", "Close"),
 )
@@ -61,10 +53,11 @@ const euros = (sum) => sum.toFixed(2).replace(".", ",") + " €";
 const toast = (type, text) => toasts.insertAdjacentHTML("beforeend", `<li data-type=${type}>${text}</li>`);
 const card = (one) => `<div class=card onclick="location.assign('/recipes/${one.id}')"><h3>${one.title}</h3>
   <b>${euros(one.price)}</b></div>`;
-const openMenu = () => extra.innerHTML = `<div role=menu><div role=menuitem onclick="showHours()">Opening hours</div></div>`;
+const openMenu = () => extra.innerHTML = `<div role=menu>
+  <div role=menuitem onclick="showHours()">Opening hours</div></div>`;
 const showHours = () => extra.innerHTML = `<div role=dialog><h2>We open at nine</h2><button>Close</button></div>`;
-const openSearch = () => extra.innerHTML = `<div role=dialog><input placeholder="Search recipes" oninput="seek(this.value)">
-  <ul id=hits></ul></div>`;
+const openSearch = () => extra.innerHTML = `<div role=dialog>
+  <input placeholder="Search recipes" oninput="seek(this.value)"><ul id=hits></ul></div>`;
 const seek = (term) => hits.innerHTML = all.filter((one) => one.title.toLowerCase().includes(term.toLowerCase()))
   .map((one) => `<li>${one.title}</li>`).join("");
 let all;
@@ -74,7 +67,8 @@ let all;
   if (location.pathname === "/") {
     main.innerHTML = `<h1>Our recipes</h1><h2>GREETING</h2><h2>OFFER</h2><input type=email placeholder="Your email">
       <button aria-haspopup=menu onclick="openMenu()">More</button><button onclick="openSearch()">Find</button>
-      <button onclick="toast('success', 'Link ready')"><svg class="lucide lucide-share" width=20 height=20></svg></button>
+      <button onclick="toast('success', 'Link ready')">
+        <svg class="lucide lucide-share" width=20 height=20></svg></button>
       <div>${all.map(card).join("")}</div><div id=extra></div>`;
   } else if (id) {
     await import("/recipe.js");

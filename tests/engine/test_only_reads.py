@@ -4,7 +4,7 @@ import pytest
 
 from tests.apps.members import PASSWORD, WORDS, members_pages
 from tests.apps.site import Reply, page
-from trout_nb.cli import main
+from trout_nb.api import setting_up
 
 ORDERS = [{"id": 101, "title": "Brook rod"}, {"id": 102, "title": "Click reel"}]
 CLIENT = (
@@ -58,8 +58,8 @@ def test_a_get_that_is_listed_and_trusted_is_sent(serve, tmp_path):
     app.look()
     assert "/api/nightly" not in site.paths()
 
-    with pytest.raises(SystemExit, match="0"):
-        main(["look", str(tmp_path), "--trust"])
+    setting_up.confirm_trust(app, setting_up.loosenings(app))
+    app.look()
 
     assert "/api/nightly" in site.paths()
 
@@ -90,7 +90,8 @@ def test_no_click_link_or_form_sends_a_get_that_may_act(serve, tmp_path):
 
 
 def test_what_a_tab_or_a_search_fetches_is_still_sent(serve, tmp_path):
-    show = "const show = async (url) => list.innerHTML = (await (await fetch(url)).json()).map(o => `<li>${o.title}`).join('');"
+    show = """const show = async (url) =>
+        list.innerHTML = (await (await fetch(url)).json()).map((order) => `<li>${order.title}`).join("");"""
     body = """<h1>Orders</h1><button role=tab onclick="show('/api/archive')">Archive</button>
         <input type=search aria-label=Search oninput="show('/api/orders?q=' + this.value)"><ul id=list></ul>"""
     site = serve({"/": page(body, f"{show} show('/api/orders')"), "/api/archive": ORDERS[:1]})
