@@ -61,11 +61,11 @@ def test_screens_are_found_by_links_and_two_builds_write_the_same_bytes(site, tm
 
 def test_a_change_becomes_a_draft_and_only_approval_makes_it_the_baseline(site, app):
     before = files(app)
-    site.pages["/notes"] = page(NOTES.replace("All notes", "My notes"))
+    site.pages["/notes"] = page(NOTES.replace("<button>Print</button>", "<h2>My notes</h2>"))
 
     (draft,) = app.build().drafts
 
-    assert draft.difference == ('- the heading "All notes": it is gone', '+ the heading "My notes"')
+    assert draft.difference == ('- the button "Print": it is gone', '+ the heading "My notes"')
     assert files(app) == before
     assert app.run().status == "fail"
     assert app.approve(draft.id) == ["screen-notes-anonymous"]

@@ -1,0 +1,91 @@
+"""What is replaced in its place is a change. What is lost, or replaced by trouble, is a failure."""
+
+import pytest
+
+from trout_nb.baseline.drafts import inherit
+from trout_nb.baseline.judge import judge
+from trout_nb.baseline.known import Known
+from trout_nb.baseline.learn import learn
+from trout_nb.model.map import Map, Screen
+from trout_nb.model.observation import Element, Observation
+from trout_nb.model.scenario import Subject
+from trout_nb.model.visit import Visit
+
+ROOT = "http://shop.test"
+PARTS = [
+    ("heading", "Orders", ""),
+    ("button", "Export", ""),
+    ("link", "Learn more", "/fees"),
+    ("link", "Learn more", "/terms"),
+]
+PHRASES = {
+    "Purchases",
+    "Download",
+    "Read on",
+    "Something went wrong",
+    "orders.title",
+    *(part[1] for part in PARTS),
+}
+KNOWN = Known(Map(phrases=frozenset(PHRASES), screens=(Screen(route="/fees"), Screen(route="/terms"))))
+
+
+def screen(parts, **fields):
+    elements = tuple(Element(role, name, pieces=(name,), to=to and ROOT + to) for role, name, to in parts)
+    texts = tuple(name for _, name, _ in parts)
+    return Observation(
+        Visit("anonymous", "/", "/"), status=200, root=ROOT, elements=elements, texts=texts, **fields
+    )
+
+
+def scenario():
+    return learn(Subject(kind="screen", target="/", role="anonymous"), [screen(PARTS)] * 3, KNOWN)
+
+
+def judged(index, *new, **fields):
+    return judge(scenario(), screen([*PARTS[:index], *new, *PARTS[index + 1 :]], **fields), KNOWN)
+
+
+@pytest.mark.parametrize(
+    ("index", "new"),
+    [
+        (0, ("heading", "Purchases", "")),
+        (0, ("heading", "Not in the folder yet", "")),
+        (1, ("button", "Download", "")),
+    ],
+)
+def test_a_new_wording_in_the_same_place_is_a_change(index, new):
+    judgement = judged(index, new)
+
+    assert judgement.failures == ()
+    assert "in its place" in judgement.changes[0]
+
+
+@pytest.mark.parametrize(
+    ("index", "new"),
+    [
+        (0, ("heading", "Something went wrong", "")),
+        (0, ("heading", "orders.title", "")),
+        (1, ("heading", "Download", "")),
+        (2, ("link", "Read on", "/terms")),
+    ],
+)
+def test_trouble_or_another_kind_of_thing_in_its_place_fails(index, new):
+    assert [failure.kind for failure in judged(index, new).failures] == ["element"]
+
+
+def test_nothing_is_called_gone_past_a_limit():
+    assert judged(1).failures[0].seen == "it is gone"
+
+    judgement = judged(1, limit="only its first 20,000 elements were read")
+
+    assert judgement.failures == ()
+    assert "20,000 elements" in judgement.changes[0]
+
+
+def test_a_mute_stays_with_its_own_link_of_two_that_read_alike():
+    new = scenario()
+    checks = [c.model_copy(update={"muted": "moving"}) if c.route == "/fees" else c for c in new.checks]
+
+    rebuilt = inherit(new, new.model_copy(update={"checks": tuple(checks)}))
+
+    assert [check.route for check in rebuilt.checks if check.muted] == ["/fees"]
