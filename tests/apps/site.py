@@ -74,7 +74,9 @@ class Site:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
         (folder / "index.html").write_text('<script type="module" src="/main.js"></script>', encoding="utf-8")
-        (folder / "main.js").write_text(f"console.info({json.dumps(['Site', *phrases])});", encoding="utf-8")
+        app = 'import App from "./src/App"; console.info(App);' if "src/App.tsx" in (files or {}) else ""
+        script = f"{app}console.info({json.dumps(['Site', *phrases])});"
+        (folder / "main.js").write_text(script, encoding="utf-8")
         return trout.Project(folder, url=self.url)
 
 

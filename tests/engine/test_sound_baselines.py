@@ -11,7 +11,8 @@ WORDS = "Notes", "About", "All notes", "Print", "Save", "Saved", "Title"
 ROUTER = {
     "package.json": '{"dependencies": {"react-router-dom": "6"}}',
     "src/App.tsx": """import { Route, Routes } from "react-router-dom";
-        export default () => <Routes><Route path="/" element={<p />} /><Route path="/about" element={<p />} /></Routes>;""",
+        export default () => <Routes><Route path="/" element={<p />} />
+          <Route path="/about" element={<p />} /></Routes>;""",
 }
 NOTES = {11: "Buy leeks", 12: "Mend the net", 13: "Ring the smith"}
 

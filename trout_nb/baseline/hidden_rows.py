@@ -29,6 +29,7 @@ Rows = bool | str | _Joined
 """All rows, none, or those that meet a condition such as `published.eq.false`."""
 
 _ME = "auth.uid()"
+_AMONG = re.compile(r"(\w+) ?(=|<>|!=|in) ?\(?((?:'[\w-]+',? ?)+)\)?")
 _TABLE = re.compile(r"/rest/v1/(\w+)$")
 
 
@@ -90,13 +91,9 @@ def _failing(sql: str, table: Table, visitor: bool) -> Rows:
         return f"{flag[2]}.eq.{str(bool(flag[1]) != (flag[3] == 'false')).lower()}"
     if (null := re.fullmatch(r"(\w+) is (not )?null", sql)) and null[1] in columns:
         return f"{null[1]}.{'' if null[2] else 'not.'}is.null"
-    if (word_ := re.fullmatch(r"(\w+) ?(=|<>|!=|in) ?\(?((?:'[\w-]+',? ?)+)\)?", sql)) and word_[
-        1
-    ] in columns:
-        values = re.findall(r"'([\w-]+)'", word_[3])
-        return _join(
-            "and", [f"{word_[1]}.{'neq' if word_[2] in ('=', 'in') else 'eq'}.{value}" for value in values]
-        )
+    if (among := _AMONG.fullmatch(sql)) and among[1] in columns:
+        operator = "neq" if among[2] in ("=", "in") else "eq"
+        return _join("and", [f"{among[1]}.{operator}.{value}" for value in re.findall(r"[\w-]+", among[3])])
     # The rest is known to fail only for who the role is: it needs an account, or an administrator's.
     if re.search(r"\b(or|not)\b|is null", sql.replace("is not null", "")):
         return False

@@ -3,7 +3,7 @@
 import hashlib
 
 from trout_nb.baseline import requests
-from trout_nb.baseline.checks import RULES, effects, landing
+from trout_nb.baseline.checks import RULES, finds, landing
 from trout_nb.baseline.checks.rule import Recordings
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.outline import Outline, fixed_parts
@@ -53,7 +53,7 @@ def learn(subject: Subject, recordings: Recordings, known: Known) -> Scenario:
         raise Unlearnable(
             "it holds nothing back" if subject.is_table else f"nothing on it is {subject.owner}'s alone"
         )
-    idle = _EFFECTS.isdisjoint(check.kind for check in checks) and not all(map(effects.picks, recordings))
+    idle = _EFFECTS.isdisjoint(check.kind for check in checks) and not all(map(finds.picks, recordings))
     if subject.steps and idle:
         raise Unlearnable("the form sent nothing" if subject.kind == "write" else "it has no steady effect")
     return Scenario(
@@ -101,7 +101,7 @@ def _kinds(subject: Subject, recordings: Recordings, known: Known) -> Kinds:
     if first.before:
         return (
             ("steps", "finds", *_HEALTH)
-            if effects.narrows(first)
+            if finds.narrows(first)
             else ("steps", "changes", "opens", *_HEALTH, *_CONTENT)
         )
     if subject.kind == "endpoint":

@@ -182,26 +182,24 @@ class Replayer:
             return outcome_of(
                 scenario, "inconclusive", "The app has not shown its Supabase's URL and public key."
             )
-        lead = scenario.lead
-        if (
-            lead
-            and offer
-            and not lead.request
-            and stayed(offer)
-            and Outline(offer, self._visitor.known).data_rows
-        ):
-            said = f"the rows of {lead.screen} no longer link to it"
+        if offer and self._lost_its_links(scenario, offer):
+            said = f"the rows of {offer.visit.target} no longer link to it"
             failure = Failure(
                 kind="row_link", expected="a way to open it", seen=said, cause=f"links to {scenario.target}"
             )
-            if any(
-                check.kind == "row_link" and check.route == scenario.target and not check.muted
-                for other in self._suite
-                for check in other.checks
-            ):
-                return _failed(scenario, sentence(scenario, failure), failure)
+            return _failed(scenario, sentence(scenario, failure), failure)
         where = f"{scenario.lead.screen} offers no row" if scenario.lead else "No sample is given"
         return outcome_of(scenario, "inconclusive", f"{where} to open {scenario.target} with.")
+
+    def _lost_its_links(self, scenario: Scenario, offer: Observation) -> bool:
+        """The screen that gives the ids still has rows, and the baseline expects them to be links."""
+        by_link = scenario.lead is not None and not scenario.lead.request
+        expected = any(
+            check.kind == "row_link" and check.route == scenario.target and not check.muted
+            for other in self._suite
+            for check in other.checks
+        )
+        return by_link and expected and stayed(offer) and bool(Outline(offer, self._visitor.known).data_rows)
 
     def _outcome(self, scenario: Scenario, tries: list[_Try], classification: Classification) -> Outcome:
         last = tries[-1]

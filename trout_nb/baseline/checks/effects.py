@@ -5,26 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from trout_nb.baseline import requests
+from trout_nb.baseline.checks.finds import listed
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import Known
-from trout_nb.baseline.outline import Outline
-from trout_nb.model.observation import Exchange, Observation, words
+from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.payload import records_in
 from trout_nb.model.redaction import redact
 from trout_nb.model.scenario import Check
 from trout_nb.model.vocabulary import says
-
-
-def _listed(seen: Observation, known: Known) -> list[str]:
-    """The text of each row of data. A single card is no list to the eye, so its fetched text stands in."""
-    found = Outline(seen, known).data_rows
-    if any(e.region == "dialog" and (e.hint == "search" or says(e.name, "search")) for e in seen.elements):
-        # A search in an overlay has its hits there, and leaves the screen behind it as it is.
-        hits = [row for row in seen.rows if row.region == "dialog" and (row.listed or row in found)]
-        return [" ".join(row.texts).casefold() for row in hits]
-    rows = [" ".join(row.texts).casefold() for row in found]
-    alone = " ".join(text for text in seen.texts if text in seen.values and not known.confirms(text))
-    return rows or ([alone.casefold()] if alone else [])
 
 
 def _learn_steps(recordings: Recordings, known: Known) -> Iterator[Check]:
@@ -35,7 +23,7 @@ def _learn_steps(recordings: Recordings, known: Known) -> Iterator[Check]:
         kind="steps",
         expect="that the steps can be taken",
         name=step.name if step.name in befores[0].values else "",
-        count=min(len(_listed(before, known)) for before in befores) if paging else 0,
+        count=min(len(listed(before, known)) for before in befores) if paging else 0,
         evidence=in_all(recordings, "the control could be used"),
     )
 
@@ -45,7 +33,7 @@ def _judge_steps(check: Check, seen: Observation, known: Known) -> Miss | None:
         return None
     # There is no next page of a list that fits on one, and no filter for a value that no row has.
     longest = max((len(records_in(exchange.body)) for exchange in seen.exchanges), default=0)
-    fits = 0 < len(_listed(seen, known)) < check.count and longest < check.count
+    fits = 0 < len(listed(seen, known)) < check.count and longest < check.count
     unused = bool(check.name and seen.values) and check.name not in seen.values and not seen.blank
     return Miss(seen.detail, harmless=fits or unused)
 
@@ -177,75 +165,8 @@ def _judge_opens(check: Check, seen: Observation, known: Known) -> Miss | None:
     return Miss("it says that it is not found" if missing else "what it shows is not that row")
 
 
-def narrows(seen: Observation) -> bool:
-    """The last step searched, chose an option, or clicked on a value that the rows have."""
-    fetched = seen.before is not None and seen.term.casefold() in map(str.casefold, seen.before.values)
-    return bool(seen.term) and (seen.visit.steps[-1].do != "click" or fetched)
-
-
-def picks(seen: Observation) -> bool:
-    """The last step chose an option, and the screen now shows it."""
-    if seen.before is None or seen.visit.steps[-1].do != "choose":
-        return False
-    return any(words(text) and text in seen.term for text in set(seen.texts) - set(seen.before.texts))
-
-
-def _learn_finds(recordings: Recordings, known: Known) -> Iterator[Check]:
-    lists = [(_listed(seen.before, known), _listed(seen, known)) for seen in recordings if seen.before]
-    if all(
-        before != after and (before or seen.term in " ".join(seen.texts))
-        for seen, (before, after) in zip(recordings, lists, strict=False)
-    ):
-        found = all(after for _, after in lists)
-        evidence = in_all(recordings, "the rows changed")
-        searches = recordings[0].visit.steps[-1].do == "search"
-        any_case = found and searches and not any(seen.case_matters for seen in recordings)
-        exact = found and all(
-            all(seen.term.casefold() in row for row in after)
-            for seen, (_, after) in zip(recordings, lists, strict=False)
-        )
-        yield Check(
-            kind="finds",
-            expect="the list to follow",
-            rows=found,
-            known=("any case",) * any_case + ("only matches",) * (exact and not searches),
-            evidence=evidence,
-        )
-
-
-def _judge_finds(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if seen.before is None:
-        return None
-    before, after, term = _listed(seen.before, known), _listed(seen, known), seen.term.casefold()
-    having = [row for row in before if term in row]
-    if before == after and len(having) < len(before) and (having or len(before) > 2):
-        return Miss("it stayed as it was")
-    fetched = having or term in map(str.casefold, seen.before.values)
-    fetched = fetched or (not before and seen.term in " ".join(seen.before.texts))
-    if check.rows and fetched and not after:
-        return Miss("it is empty although rows match")
-    if (
-        check.rows
-        and having
-        and seen.visit.steps[-1].do == "search"
-        and not any(term in row for row in after)
-    ):
-        return Miss("the row that was searched for is not in it")
-    if "any case" in check.known and having and seen.case_matters:
-        return Miss("it finds the row only in that row's own letter case")
-    if (
-        "only matches" in check.known
-        and having
-        and after
-        and sum(term in row for row in after) * 2 < len(after)
-    ):
-        return Miss("most of its rows are not of the kind that was chosen")
-    return None
-
-
 STEPS = Rule("steps", _learn_steps, _judge_steps)
 SENDS = Rule("sends", _learn_sends, _judge_sends)
 COLUMNS = Rule("columns", _learn_columns, _judge_columns)
 CHANGES = Rule("changes", _learn_changes, _judge_changes)
 OPENS = Rule("opens", _learn_opens, _judge_opens)
-FINDS = Rule("finds", _learn_finds, _judge_finds)
