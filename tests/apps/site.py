@@ -68,6 +68,11 @@ class Site:
     def paths(self):
         return [request.path for request in self.received]
 
+    def configure(self, folder, **settings):
+        (folder / ".trout").mkdir(exist_ok=True)
+        config = {"entrypoints": [{"url": self.url, **settings}]}
+        (folder / ".trout/config.yaml").write_text(json.dumps(config), encoding="utf-8")
+
     def project(self, folder, *phrases, files=None):
         """A project whose source spells `phrases`, and has no router unless `files` bring one."""
         for name, text in (files or {}).items():

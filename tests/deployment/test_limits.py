@@ -186,3 +186,19 @@ def test_a_compressed_reply_within_the_limit_is_read(serve):
     site = serve({"/": HOME, "/api": Reply(gzip.compress('[{"name": "Zoë"}]'.encode()), headers=headers)})
 
     assert then_home(site, "/api", base="site").exchanges[-1].body == [{"name": "Zoë"}]
+
+
+def test_a_frame_and_a_worker_read_what_their_page_may(serve):
+    site = serve(
+        {
+            "/": page("<a href=/>Home</a><iframe src=/map></iframe>", "new Worker('/worker.js')"),
+            "/map": page("<p>Map</p>", "fetch('/api/places'); fetch('/api/places', {method: 'POST'})"),
+            "/worker.js": "fetch('/api/prices')",
+            "*": [],
+        }
+    )
+
+    observe(site)
+
+    assert {"/api/places", "/api/prices"} <= set(site.paths())
+    assert not site.writes()

@@ -236,7 +236,8 @@ def test_a_cookie_session_that_is_lost_is_one_auth_failure(serve, tmp_path):
     site.pages["/b"] = redirect("/")
     assert [result.target for result in only.run().failures] == ["/b"]
 
-    once = iter([page("<h1>All notes</h1><a href=/a>Home</a>")])
-    site.pages["/a"] = lambda request: next(once, redirect("/"))
+    # The session opens the screen on which the sign-in lands, then that screen's own scenario, and no more.
+    twice = iter([private("All notes")] * 2)
+    site.pages["/a"] = lambda request: next(twice, lambda request: redirect("/"))(request)
     run = only.run()
     assert (run.status, [cause.classification for cause in run.causes]) == ("inconclusive", ["auth_failure"])

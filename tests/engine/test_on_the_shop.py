@@ -123,7 +123,7 @@ def test_a_crash_that_an_error_boundary_catches_is_named(shop_app, shop, crash, 
     with shop.fault({"edits": [*WITH_BOUNDARY, edit("pages/About", "Our story", f"{{{crash}}}")]}):
         (failure,) = shop_app.run(only="screen-about-anonymous").failures
 
-    assert f', and the page logged "{named}' in failure.message
+    assert f'expected no new crash, but the page logged "{named}' in failure.message
     assert named in failure.evidence.prompt
 
 

@@ -53,8 +53,7 @@ def test_a_look_asks_only_for_what_the_source_shows_to_read(serve, tmp_path):
 def test_a_get_that_is_listed_and_trusted_is_sent(serve, tmp_path):
     site = serve({"/": page("<h1>Orders</h1>"), "/api/nightly": ORDERS})
     app = site.project(tmp_path, files=NEXT_APP)
-    config = tmp_path / ".trout/config.yaml"
-    config.write_text(config.read_text().replace("    url:", "    reads: [GET /api/nightly]\n    url:"))
+    site.configure(tmp_path, reads=["GET /api/nightly"])
     app.look()
     assert "/api/nightly" not in site.paths()
 
@@ -92,14 +91,14 @@ def test_no_click_link_or_form_sends_a_get_that_may_act(serve, tmp_path):
 def test_what_a_tab_or_a_search_fetches_is_still_sent(serve, tmp_path):
     show = """const show = async (url) =>
         list.innerHTML = (await (await fetch(url)).json()).map((order) => `<li>${order.title}`).join("");"""
-    body = """<h1>Orders</h1><button role=tab onclick="show('/api/archive')">Archive</button>
+    body = """<h1>Orders</h1><button role=tab onclick="show('/api/history')">History</button>
         <input type=search aria-label=Search oninput="show('/api/orders?q=' + this.value)"><ul id=list></ul>"""
-    site = serve({"/": page(body, f"{show} show('/api/orders')"), "/api/archive": ORDERS[:1]})
+    site = serve({"/": page(body, f"{show} show('/api/orders')"), "/api/history": ORDERS[:1]})
     site.pages["/api/orders"] = lambda request: ORDERS[:1] if request.query else ORDERS
 
-    site.project(tmp_path, "Orders", "Archive", "Search").build()
+    site.project(tmp_path, "Orders", "History", "Search").build()
 
-    assert "/api/archive" in site.paths()
+    assert "/api/history" in site.paths()
     assert any(request.query.startswith("q=") for request in site.received)
 
 

@@ -1,7 +1,6 @@
 """A baseline is of the real app, holds no user's data, and does not come to tolerate what broke."""
 
 import pytest
-import yaml
 
 import trout_nb as trout
 from tests.apps.site import Reply, page
@@ -108,8 +107,7 @@ def test_a_save_that_matches_no_row_fails_on_a_disposable_deployment(serve, tmp_
 
     site = serve({"/": page(form, save), "/rest/v1/notes": patch})
     app = site.project(tmp_path, *WORDS)
-    config = {"entrypoints": [{"url": site.url, "disposable": True}]}
-    (tmp_path / ".trout/config.yaml").write_text(yaml.safe_dump(config))
+    site.configure(tmp_path, disposable=True)
     setting_up.confirm_trust(app, setting_up.loosenings(app))
     app.build()
     assert app.run().status == "pass"

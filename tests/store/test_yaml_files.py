@@ -38,7 +38,7 @@ def test_a_config_reads_the_same_however_it_was_saved(folder, saved):
         (CLEAN.replace("https://", "ftp://"), r"line 3, has a bad `url`"),
         ("entrypoints:\n  - name: live\n", r"line 2, lacks the key `url`"),
         (CLEAN + "<<<<<<< HEAD\n", r"line 4, has merge-conflict markers"),
-        ("version: 2\n", r"format version 2.*Upgrade"),
+        ("version: 99\n", r"format version 99.*Upgrade"),
         ("- a list\n", r"must be a set of"),
     ],
     ids=lambda value: value[-24:],

@@ -12,6 +12,7 @@ from trout_nb.model.observation import Observation
 from trout_nb.model.payload import records_in
 from trout_nb.model.routes import best_route, fill, match, parameters, segments, shape
 from trout_nb.model.scenario import Lead
+from trout_nb.model.vocabulary import says, tokens
 
 
 def paths_from(lead: Lead, route: str, seen: Observation, known: Known) -> list[str]:
@@ -19,7 +20,7 @@ def paths_from(lead: Lead, route: str, seen: Observation, known: Known) -> list[
     if not lead.request:
         links = filter(None, (seen.path_of(element.to) for element in seen.elements if element.to))
         alike = (path for path in links if shape(best_route(path, known.routes) or "") == shape(route))
-        return sorted({path for path in alike if "/undefined" not in path})
+        return sorted({path for path in alike if "/undefined" not in path and not _ends_in_act(route, path)})
     *outer, last = parameters(route)
     given = match(seen.visit.target, seen.path) or {}
     inherited = dict(zip(outer, given.values(), strict=False))
@@ -27,6 +28,13 @@ def paths_from(lead: Lead, route: str, seen: Observation, known: Known) -> list[
         return []
     ids = {_id(row, lead.field) for row in _rows(seen, known).get(lead.request, [])}
     return sorted(fill(route, {**inherited, last: found}) for found in ids if found)
+
+
+def _ends_in_act(route: str, path: str) -> bool:
+    """`/users/3/ban` fits `/users/:id/:slug` as well as a profile's address does."""
+    return any(
+        len(tokens(value)) == 1 and says(value, "acts") for value in (match(route, path) or {}).values()
+    )
 
 
 def leads_to(

@@ -72,15 +72,20 @@ class Doubts:
         """For a route that the source lacks. A link that has the same name in every row does something to its row."""
         if doubt := self.of_screen(route):
             return doubt
-        names = {link.name or link.handle for link in links}
-        if self._deployment.lists("GET", route) or not all(map(words, names)) or len(names) > 1:
+        if self._deployment.lists("GET", route) or not names_row(route):
             return None
-        name = names.pop()
-        fixed = known.confirms(name) or len({link.to for link in links}) > 1
-        per_row = names_row(route) and fixed and any(link.rows for link in links)
-        if (per_row and not says(name, "opens")) or (names_row(route) and fixed and says(name, "acts")):
-            return f"The link to it may act on its row. {how_to_allow(route)}"
+        acting = [link for link in links if _may_act(link, links, known)]
+        # "Buy now" only opens the row if the row's title leads to the same address.
+        if {link.to for link in acting} - {link.to for link in links if link not in acting}:
+            return f"A link to it may act on its row. {how_to_allow(route)}"
         return None
+
+
+def _may_act(link: Element, others: list[Element], known: Known) -> bool:
+    name = link.name or link.handle
+    namesakes = {other.to for other in others if (other.name or other.handle) == name}
+    fixed = bool(words(name)) and (known.confirms(name) or len(namesakes) > 1)
+    return fixed and (says(name, "acts") or (bool(link.rows) and not says(name, "opens")))
 
 
 def _acts(route: str) -> bool:

@@ -4,6 +4,7 @@ Interception is at the level of the browser, because Playwright's `route` misses
 and unload beacons, and turns the HTTP cache off. The session is never detached: paused requests would leave.
 """
 
+import asyncio
 import base64
 import contextlib
 import json
@@ -29,6 +30,7 @@ _REFUSE: Command = ("Fetch.failRequest", {"errorReason": "BlockedByClient"})
 _STAY: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 """Refuses a navigation and leaves the page where it is, with no error page in its place."""
 MAX_DOCUMENTS = 25
+_FRAME_WAITS = 20
 _CREDENTIALS = ("authorization", "apikey")
 _SUPABASE_ROOT = re.compile(r"[^?]+?(?=/(rest|auth)/v1/)")
 
@@ -57,6 +59,8 @@ class Pass:
 class Guard:
     def __init__(self, deployment: Deployment, policy: Policy) -> None:
         self.passes: dict[str, Pass] = {}
+        self.parents: dict[str, str] = {}
+        """For each frame inside a page, the frame that holds it."""
         self.stood_in: set[str] = set()
         self._deployment = deployment
         self._policy = policy
@@ -91,12 +95,26 @@ class Guard:
         command = _REFUSE
         try:
             with contextlib.suppress(Error, ValueError):
-                holder = self.passes.get(event.get("frameId", "")) or Pass(leave=Leave(control=Control()))
+                holder = await self._holder(event)
                 replied = "responseStatusCode" in event or "responseErrorReason" in event
                 command = await (self._on_reply if replied else self._on_request)(event, _read(event), holder)
         finally:
             with contextlib.suppress(Error):
                 await self._cdp.send(command[0], {**command[1], "requestId": event["requestId"]})
+
+    async def _holder(self, event: Event) -> Pass:
+        """A frame inside a tab may read what the tab may. Anything else needs evidence for each GET."""
+        frame = event.get("frameId", "")
+        if frame in self.passes:
+            return self.passes[frame]
+        # A frame's first request can come before its tab has told of it.
+        for _ in range(_FRAME_WAITS if event["resourceType"] == "Document" else 0):
+            if frame not in self.parents:
+                await asyncio.sleep(0.05)
+        while frame in self.parents:
+            frame = self.parents[frame]
+        outer = self.passes[frame].leave if frame in self.passes else Leave(control=Control())
+        return Pass(leave=Leave(control=outer.control, wary=outer.wary))
 
     async def _on_request(self, event: Event, request: Request, holder: Pass) -> Command:
         if not request.url.startswith(("http:", "https:")):

@@ -78,6 +78,8 @@ class Session:
         page = await self.context.new_page()
         page.on("websocket", lambda socket: self._guard.note_socket(socket.url))
         cdp = await self.context.new_cdp_session(page)
+        parents = self._guard.parents
+        cdp.on("Page.frameAttached", lambda event: parents.update({event["frameId"]: event["parentFrameId"]}))
         await cdp.send("Page.enable")
         holder = Pass(self.credentials)
         self._guard.passes[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = holder

@@ -187,8 +187,12 @@ def _list_is_shut(seen: Observation) -> bool:
 async def _choose(tab: Tab, index: int) -> str | None:
     if (label := await tab.call("choose", index)) is not None:
         return str(label)
+    # Opening a list only shows it, whatever choosing from it may do.
+    choosing = tab.holder.leave
+    tab.holder.leave = replace(choosing, control=Control(kind="shows"))
     await click(tab, index)
     opened = await tab.settle(_list_is_open)
+    tab.holder.leave = choosing
     for position, element in enumerate(opened.elements):
         if element.role == "option" and element.hint != "selected" and not element.disabled:
             await click(tab, position)
