@@ -15,9 +15,10 @@ from trout_nb.store.jobs import JobLog
 SAMPLES = Path(__file__).parent / "formats"
 
 
-@pytest.fixture(params=range(1, max(yaml_files.VERSION, history.VERSION) + 1))
-def sample(request):
-    return SAMPLES / str(request.param)
+@pytest.fixture
+def sample():
+    """The first folder has every format. A later one has only those that changed."""
+    return SAMPLES / "1"
 
 
 @pytest.fixture
@@ -56,9 +57,23 @@ def test_a_scenario_of_each_kind_is_read_whole_and_a_draft_can_be_approved(folde
     assert (len(folder.scenarios()), folder.drafts()) == (6, [])
 
 
-def test_the_history_is_read(folder, sample):
+@pytest.mark.parametrize("version", range(2, yaml_files.VERSION + 1))
+def test_a_later_version_of_the_folder_is_read_whole(version, tmp_path):
+    folder = Folder(shutil.copytree(SAMPLES / str(version) / "trout", tmp_path / ".trout").parent)
+    before = {file: yaml_files.load(file).content for file in folder.file("scenarios").iterdir()}
+
+    folder.save_scenarios(folder.scenarios())
+
+    assert len(folder.scenarios()) == len(before) > 0
+    assert {file: yaml_files.load(file).content for file in before} == before
+    assert folder.facts().found.cookies == {"offer": "soups"}
+    assert [item.reason for item in folder.plan().blocked] == ["may_write"]
+
+
+@pytest.mark.parametrize("version", range(1, history.VERSION + 1))
+def test_the_history_is_read(folder, version):
     with contextlib.closing(sqlite3.connect(history.database(folder.root))) as connection:
-        connection.executescript((sample / "history.sql").read_text(encoding="utf-8"))
+        connection.executescript((SAMPLES / str(version) / "history.sql").read_text(encoding="utf-8"))
 
     read = trout.Project(folder.root).history()
 
