@@ -43,7 +43,7 @@ def revealed(seen: Observation, known: Known) -> list[Step]:
 def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
     seen = outline.seen
     steady = {id(element) for elements in outline.fixed().values() for element in elements[:1]}
-    senders = _senders(seen)
+    senders, boxes = _forms(seen)
     alike: Counter[int] = Counter()
     for element in seen.elements:
         # A filter is named after a value that the rows have, and is still the source's own.
@@ -55,7 +55,7 @@ def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
             or says(f"{element.name} {element.handle}", "sign_out")
         ):
             continue
-        do = _action(element, senders)
+        do = "search" if element in boxes else _action(element, senders)
         if do == "click" and element.role == "button" and element.rows and not says(part.name, "paging"):
             group = seen.rows[element.rows[-1]].group
             alike[group] += seen.rows[element.rows[-1]].texts == element.pieces
@@ -70,17 +70,22 @@ def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
             )
 
 
-def _senders(seen: Observation) -> dict[int, Element]:
-    """The button that sends each form. A lone search box is no form."""
-    found: dict[int, Element] = {}
+def _forms(seen: Observation) -> tuple[dict[int, Element], list[Element]]:
+    """The button that sends each form, and the boxes of those forms that only search, such as "Where" by "Search"."""
+    senders: dict[int, Element] = {}
+    boxes = []
     for form in {element.form for element in seen.elements if element.form is not None}:
         members = [element for element in seen.elements if element.form == form]
         fields = [element for element in members if element.role == "textbox"]
         later = members[members.index(fields[-1]) :] if fields else []
         buttons = [element for element in later if _may_send(element, fields[-1])]
-        if buttons and not all(map(_searches, fields)):
-            found[form] = max(buttons, key=_likelihood)
-    return found
+        if not buttons or all(map(_searches, fields)):
+            continue
+        if _searches(sender := max(buttons, key=_likelihood)) and fields[0].hint in ("text", "search"):
+            boxes.append(fields[0])
+        else:
+            senders[form] = sender
+    return senders, boxes
 
 
 def _may_send(element: Element, last_field: Element) -> bool:

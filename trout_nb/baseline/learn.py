@@ -97,13 +97,11 @@ def _kinds(subject: Subject, recordings: Recordings, known: Known) -> Kinds:
     if subject.kind == "write":
         return "steps", "sends", "columns"
     if first.before and first.path != first.before.path:
-        return "steps", "lands", "opens", "errors"
+        return "steps", "lands", "finds" if subject.steps[-1].do == "search" else "opens", "errors"
+    if first.before and finds.narrows(first):
+        return "steps", "finds", "order", *_HEALTH
     if first.before:
-        return (
-            ("steps", "finds", *_HEALTH)
-            if finds.narrows(first)
-            else ("steps", "changes", "opens", *_HEALTH, *_CONTENT)
-        )
+        return "steps", "changes", "opens", "finds", "order", *_HEALTH, *_CONTENT
     if subject.kind == "endpoint":
         return ("refused",) if refusal(first, known) else ("status", "reply")
     return _SCREEN if stayed(first) and not first.blank else ("refused", "lands")

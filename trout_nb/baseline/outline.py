@@ -51,11 +51,14 @@ class Outline:
         return not self._data.isdisjoint(element.rows)
 
     def fixed(self) -> dict[Fixed, list[Element]]:
-        """The fixed interface, in the page's order, each part with the elements that are it."""
+        """The fixed interface, in the page's order, each part with the elements that are it.
+
+        A control that does nothing is no part of it.
+        """
         found: dict[Fixed, list[Element]] = defaultdict(list)
         offers = self.empty_state()
         for element in self.seen.elements:
-            if element.name in self.seen.values and element.region != "frame":
+            if element.handled is False or (element.name in self.seen.values and element.region != "frame"):
                 continue
             if offers.isdisjoint(element.pieces[:1]) and (part := self.name(element)):
                 found[part].append(element)
@@ -82,6 +85,8 @@ class Outline:
         """Rows lead with data, or all with the same words. The sections of a page lead with their own."""
         texts = {index: [t for t in self.seen.rows[index].texts if len(words(t)) > 1] for index in group}
         worded = {index: found for index, found in texts.items() if found}
+        if self._are_choices(worded):
+            return []
         holding = [i for i, found in worded.items() if any(self._known.is_data(t, self.seen) for t in found)]
         leading = [
             i for i in holding if self.seen.rows[i].listed or self._known.is_data(worded[i][0], self.seen)
@@ -90,6 +95,14 @@ class Outline:
         if alike or (len(leading) >= 2 and len(leading) * 2 >= len(group)):
             return holding
         return [index for index in leading if self.seen.rows[index].listed]
+
+    def _are_choices(self, worded: dict[int, list[str]]) -> bool:
+        """Buttons that the source names, such as a bar of categories, though the data has the same words."""
+        buttons = {e.rows[-1] for e in self.seen.elements if e.role in ("button", "tab") and e.rows}
+        return all(
+            index in buttons and len(found) == 1 and self._known.confirms(found[0])
+            for index, found in worded.items()
+        )
 
     def _always_there(self, elements: list[Element]) -> bool:
         """A control in rows of data counts only if every row has it: "Cancel" may depend on the row."""

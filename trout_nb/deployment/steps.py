@@ -1,13 +1,12 @@
 """Takes a visit's steps on a settled page, with the real mouse and keyboard."""
 
-import re
 import secrets
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from trout_nb.deployment.gets import Control
 from trout_nb.deployment.policy import Leave
+from trout_nb.deployment.search_terms import search_term
 from trout_nb.deployment.tab import Tab, Until
 from trout_nb.model.observation import Observation, words
 from trout_nb.model.visit import Step, Visit
@@ -135,14 +134,20 @@ async def _take(tab: Tab, step: Step, before: Observation, index: int) -> str | 
 
 async def _search(tab: Tab, step: Step, before: Observation, index: int) -> tuple[str, bool]:
     """Searches for a word of a row, in another letter case and if need be in its own. Says which it took."""
-    term, field = _search_term(before), before.elements[index]
+    term, field = search_term(before), before.elements[index]
     # In a palette, Enter opens the first hit.
     sends = field.role == "textbox" and (field.region != "dialog" or field.form is not None)
+
+    beside = _search_button(before, step) is not None
 
     async def enter(text: str, at: int) -> None:
         await type_into(tab, at, text)
         await tab.call("forgetTimers")
-        if sends:
+        if (
+            button := _search_button(await tab.settle(lambda seen: True), step) if beside else None
+        ) is not None:
+            await click(tab, button)
+        elif sends:
             await tab.page.keyboard.press("Enter")
 
     def has_row(seen: Observation) -> bool:
@@ -158,6 +163,17 @@ async def _search(tab: Tab, step: Step, before: Observation, index: int) -> tupl
         return term, False
     await enter(term, again)
     return term, True
+
+
+def _search_button(seen: Observation, step: Step) -> int | None:
+    """The button that starts the search, where the field is in no <form> that Enter would send."""
+    form = None if (field := _find(seen, step)) is None else seen.elements[field].form
+    for index, element in enumerate(seen.elements if form is not None else ()):
+        if (element.role, element.form, element.hint) == ("button", form, "") and says(
+            element.name, "search"
+        ):
+            return index
+    return None
 
 
 async def _fill(tab: Tab, before: Observation, button: int) -> Observation:
@@ -198,21 +214,3 @@ async def _choose(tab: Tab, index: int) -> str | None:
             await click(tab, position)
             return element.name
     return "" if any(element.role == "option" for element in opened.elements) else None
-
-
-def _search_term(seen: Observation) -> str:
-    """The word of a row's title that the fewest rows of the longest list share."""
-    rows = [row for row in seen.rows if row.region == "dialog" and row.listed and row.texts]
-    rows = rows or [row for row in seen.rows if row.region == "main" and row.texts]
-    fetched = [row for row in rows if seen.values.intersection(row.texts)] or rows
-    if not fetched:
-        return "trout"
-    longest = Counter(row.group for row in fetched).most_common(1)[0][0]
-    listed = [row for row in fetched if row.group == longest]
-    headings = {element.name for element in seen.elements if element.role == "heading"}
-    shared = Counter(text for row in listed for text in set(row.texts))
-    texts = [text for text in listed[0].texts if re.search(r"[^\W\d_]{2}", text)] or ["trout"]
-    title = min(texts, key=lambda text: (text not in headings, shared[text], text not in seen.values))
-    everything = [" ".join(row.texts).casefold() for row in listed]
-    found: list[str] = re.findall(r"[^\W\d_]{2,}", title)
-    return min(found, key=lambda word: (sum(word.casefold() in row for row in everything), -len(word)))

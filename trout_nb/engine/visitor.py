@@ -76,9 +76,10 @@ class Visitor:
     ) -> Observation:
         # A click can do anything, so only loading a screen and sending a form ever write, even where that is allowed.
         may_write = subject.steps[-1].do == "submit" if subject.steps else subject.kind == "screen"
-        visit = Visit(
-            subject.role, subject.target, path, subject.base, subject.steps, take, fault, may_write, row
-        )
+        checks = subject.checks if isinstance(subject, Scenario) else ()
+        search_by = next((check.by for check in checks if check.kind == "finds"), "")
+        visit = Visit(subject.role, subject.target, path, subject.base, subject.steps, take, fault, may_write)
+        visit = replace(visit, row=row, search_by=search_by)
         legible = self.known.legible if picture else None
         if subject.owner:
             return await self._cross(subject.owner, visit, legible, self._passed if reuse else {})

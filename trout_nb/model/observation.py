@@ -46,6 +46,8 @@ class Element:
     """A field's type, or `submit`, `selected`, `popup` or `download`."""
     disabled: bool = False
     covered: bool = False
+    handled: bool | None = None
+    """Whether a button or a menu item has anything to do when it is pressed. None where the page does not tell."""
     form: int | None = None
     rows: tuple[int, ...] = ()
     """The rows that it stands in, as indexes into `Observation.rows`."""

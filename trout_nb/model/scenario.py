@@ -82,7 +82,7 @@ class Check(Record):
     def identity(self) -> tuple[object, ...]:
         """What stays the same when the check is learned again."""
         route = self.route if self.kind in ("row_link", "element") else ""
-        query = "" if self.kind == "total" else self.query
+        query = "" if self.kind in ("total", "finds") else self.query
         manner = (self.form, self.rows) if self.kind == "value" else ()
         return self.kind, self.role, self.name, self.frame, self.request, query, route, *manner
 

@@ -77,3 +77,5 @@ class Visit:
     """Its writes go through, if the deployment is disposable."""
     row: int = 0
     """Which row's control its first step uses, where several rows have it."""
+    search_by: str = ""
+    """The fetched field that a search takes its term from."""

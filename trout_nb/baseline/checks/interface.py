@@ -12,6 +12,7 @@ from trout_nb.model.scenario import Check
 from trout_nb.model.urls import host_of
 
 _LEAST_PROSE = 80
+_HANDLED = "has a handler"
 
 
 def _usable(element: Element) -> bool:
@@ -32,6 +33,7 @@ def _learn_elements(recordings: Recordings, known: Known) -> Iterator[Check]:
                 route=part.route,
                 frame=part.frame,
                 usable=usable,
+                known=(_HANDLED,) if all(any(e.handled for e in take[part]) for take in takes) else (),
                 count=max(len(unnamed(seen, known, part.role, part.frame)) for seen in recordings),
                 evidence=in_all(recordings, f"in the source, and {'usable ' * usable}on the screen"),
             )
@@ -48,9 +50,15 @@ def _judge_element(check: Check, seen: Observation, known: Known) -> Miss | None
         return _changed_role(check, seen) or Miss("it is gone", cause)
     leading = [element for element in found if _leads_to(element, check.route, seen)]
     if not leading:
-        return Miss(f"it leads to {Outline(seen, known).destination(found[0]) or 'somewhere else'}", cause)
+        now = Outline(seen, known).destination(found[0]) or "somewhere else"
+        # A link to the screen that it is on, such as `#`, led nowhere.
+        return Miss(
+            f"it leads to {now}", cause, harmless=check.route == seen.visit.target and not seen.before
+        )
     if check.usable and not any(map(_usable, leading)):
         return Miss("it is disabled" if leading[0].disabled else "it is covered or invisible", cause)
+    if _HANDLED in check.known and all(element.handled is False for element in leading):
+        return Miss("pressing it no longer does anything", cause)
     return None
 
 

@@ -158,8 +158,12 @@ def _learn_order(recordings: Recordings, known: Known) -> Iterator[Check]:
             (f for f, v in first.items() if v and DAY.match(str(v[0]))), key=lambda f: f.endswith("ed_at")
         )
         numbers = [f for f, v in first.items() if v and number_of(v[0]) is not None and not f.endswith("id")]
+        earlier = sources(recordings[0].before, known).get(name) if recordings[0].before else None
         for field in dict.fromkeys([*asked, *dates, *numbers, by]):
             ways = {_direction(source, by, field) for source in takes} - {None}
+            if earlier and ways & {_direction(earlier, by, field)} - {"neither"}:
+                # The step left the order as it was, and that is the screen's own scenario's to check.
+                break
             if ways in ({"ascending"}, {"descending"}) and is_field(
                 field, takes[0].exchanges, recordings[0], known
             ):

@@ -4,62 +4,22 @@ Neither is stored. A digest of the data says when the check applies, and the fig
 the data, so that it cannot be guessed from the file.
 """
 
-import hashlib
-import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
-from datetime import date
 from itertools import permutations
 
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
+from trout_nb.baseline.given import data_of, days_in, digest, inputs
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.records import Record, sources
-from trout_nb.baseline.renderings import DAY, figures_in, number_of
-from trout_nb.model.observation import Exchange, Observation, words
+from trout_nb.baseline.renderings import figures_in, number_of
+from trout_nb.model.observation import Observation, words
 from trout_nb.model.scenario import Check
 
 _MOST_FIGURES = 12
 _MOST_FIELDS = 8
 _LONGEST_TEXT = 40
-_EDGES = (-366, -91, -31, -30, -15, -8, -7, -2, -1, 0, 1, 6, 7, 14, 30)
-
-
-def _inputs(seen: Observation) -> list[Exchange]:
-    return [*(e for e in seen.exchanges if e.is_call and e.ok and "_rsc=" not in e.url), *seen.tables]
-
-
-def _days(text: str) -> set[date]:
-    found = set()
-    for parts in set(DAY.findall(text)):
-        with suppress(ValueError):
-            found.add(date(*map(int, parts)))
-    return found
-
-
-def _period(day: date, today: date) -> tuple[object, ...]:
-    """Which of the spans that an app may count by `day` lies in."""
-    edges = sum((day - today).days > edge for edge in _EDGES)
-    week = day.isocalendar()[:2] == today.isocalendar()[:2]
-    return edges, week, (day.year, day.month) == (today.year, today.month), day.year == today.year
-
-
-def _data(seen: Observation) -> str:
-    """All that it was given. A figure such as "this week" may change when a date passes, so that counts too."""
-    if "data" not in seen.memo:
-        parts = set()
-        for exchange in _inputs(seen):
-            rows = exchange.body if isinstance(exchange.body, list) else [exchange.body]
-            parts.add(f"{exchange.count} {sorted(json.dumps(row, sort_keys=True) for row in rows)}")
-        text = "\n".join(sorted(parts))
-        ages = [_period(day, seen.at.date()) for day in sorted(_days(text))]
-        seen.memo["data"] = f"{text}\n{ages}"
-    return str(seen.memo["data"])
-
-
-def _digest(data: str, figure: float | None = None) -> str:
-    return hashlib.sha256(f"{data}\n{figure}".encode()).hexdigest()[:8]
 
 
 def _rounded(figure: float) -> float:
@@ -136,7 +96,7 @@ def _results(records: list[Record]) -> Iterator[float]:
 
 def _explained(seen: Observation, known: Known) -> set[float]:
     """Figures that the data accounts for. Any other may be a constant of the source, which is free to change."""
-    found = {float(exchange.count) for exchange in _inputs(seen) if exchange.count}
+    found = {float(exchange.count) for exchange in inputs(seen) if exchange.count}
     for source in sources(seen, known).values():
         if not source.whole:
             return set()
@@ -153,14 +113,14 @@ def _explained(seen: Observation, known: Known) -> set[float]:
 
 def _ages(seen: Observation) -> set[float]:
     """Figures that could be a time since or until one of the data's dates."""
-    days = {abs((day - seen.at.date()).days) for day in _days(_data(seen))}
+    days = {abs((day - seen.at.date()).days) for day in days_in(data_of(seen))}
     return {float(age // unit + off) for age in days for unit in (1, 7, 30, 365) for off in (-1, 0, 1)}
 
 
 def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
     first = recordings[0]
     same = [seen for seen in recordings if seen.visit.path == first.visit.path]
-    if not _inputs(first) or any(_data(seen) != _data(first) for seen in same):
+    if not inputs(first) or any(data_of(seen) != data_of(first) for seen in same):
         return
     steady = Counter(figure for _, figure in _figures(first, known))
     for seen in same:
@@ -178,15 +138,15 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
             kind="total",
             expect=f'the figure by "{label}" to follow from the same data as it did',
             name=label,
-            query=_digest(_data(first)),
-            known=tuple(_digest(_data(first), figure) for figure in figures[:_MOST_FIGURES]),
+            query=digest(data_of(first)),
+            known=tuple(digest(data_of(first), figure) for figure in figures[:_MOST_FIGURES]),
             evidence=in_all(recordings, "the data accounted for it"),
         )
 
 
 def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
-    data = _data(seen)
-    if _digest(data) != check.query:
+    data = data_of(seen)
+    if digest(data) != check.query:
         return None
     places = [at for at, text in enumerate(seen.texts) if words(check.name) in words(text)]
     near = [
@@ -194,7 +154,7 @@ def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
     ]
     if not near or any(re.search(r"\d ?[kKM]\b", seen.texts[at]) for at, _ in near):
         return None
-    salted = {figure: _digest(data, figure) for _, figure in near}
+    salted = {figure: digest(data, figure) for _, figure in near}
     lost = Counter(check.known) - Counter(salted[figure] for _, figure in near)
     return (
         Miss("the data is the same and the figure is another")

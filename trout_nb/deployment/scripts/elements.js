@@ -93,6 +93,32 @@ function handleOf(node, role) {
 
 const isDisabled = (node) => node.matches(":disabled, [aria-disabled=true], [readonly]");
 
+const reactsOwn = (node, what) => node[Object.keys(node).find((key) => key.startsWith(`__react${what}`))];
+const takesPress = (props) => Object.keys(props ?? {}).some((name) => /^on(Click|Select|Checked|DoubleClick|(Pointer|Mouse|Touch)(Down|Up|Start|End))/.test(name) && props[name]);
+
+// Whether pressing it does anything. Only React tells, and only of a control that it has drawn.
+function isHandled(node, role) {
+  const props = reactsOwn(node, "Props");
+  if (!props || isDisabled(node) || !(role === "menuitem" || (role === "button" && node.tagName === "BUTTON"))) return null;
+  if (node.closest("a, label") || node.querySelector("a, button, input") || (node.form && node.type !== "button")) return null;
+  if (node.matches("[aria-haspopup], [popovertarget], [commandfor], [role=menuitemradio]")) return null;
+  if (role === "menuitem") {
+    // A menu's library always closes the menu. The app's handler is on the outermost component that passed the words on.
+    let given = props;
+    for (let fiber = reactsOwn(node, "Fiber").return; fiber && typeof fiber.type !== "string"; fiber = fiber.return) {
+      if (fiber.memoizedProps?.children === props.children) given = fiber.memoizedProps;
+    }
+    return Object.values(given).some((value) => typeof value === "function") || (given.href || given.to ? null : false);
+  }
+  if (takesPress(props)) return true;
+  // A script may have found it by a ref, an id or a data attribute, and a card around it may take the click.
+  if (reactsOwn(node, "Fiber").ref || node.id || Object.keys(node.dataset).some((name) => !/^(slot|testid|lov|component|variant|size)/.test(name))) return null;
+  for (let above = node.parentElement; above; above = above.parentElement) {
+    if (reactsOwn(above, "Props")?.onClick) return null;
+  }
+  return false;
+}
+
 // Something else takes the click, or the element has faded to nothing where it should be seen.
 function isCovered(node, role, ignored) {
   const box = node.getBoundingClientRect();

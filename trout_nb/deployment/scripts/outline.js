@@ -15,7 +15,7 @@ function opensOnClick(row) {
   if (row.closest("a[href], button, label")) return false;
   for (let node = row; node; node = node.children.length === 1 ? node.firstElementChild : null) {
     if (node.matches("a[href], button, label")) return false;
-    const props = node[Object.keys(node).find((key) => key.startsWith("__reactProps"))];
+    const props = reactsOwn(node, "Props");
     if (props ? props.onClick : node.onclick) return true;
     if (getComputedStyle(node).cursor === "pointer" && !node.querySelector("a[href]")) return true;
   }
@@ -41,6 +41,7 @@ function readPage() {
       src: role === "img" && !node.src?.startsWith("data:") ? (node.src ?? "") : "",
       hint: hintOf(node, role),
       disabled: isDisabled(node),
+      handled: isHandled(node, role),
       form: form ? forms.indexOf(form) : null,
     });
   }
