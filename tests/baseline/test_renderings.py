@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from trout_nb.baseline import renderings
 from trout_nb.baseline.records import Place
-from trout_nb.baseline.renderings import RENDERINGS
 
 STYLES = st.sampled_from(
     [(",", ".", "${}"), (".", ",", "{} €"), (" ", ",", "{} kr"), ("’", ".", "CHF {}"), ("", ".", "{}")]
@@ -13,7 +13,7 @@ STYLES = st.sampled_from(
 
 
 def shows(form, value, *texts):
-    return RENDERINGS[form](value, Place([], list(texts), []))
+    return renderings.shows(Place([], list(texts), []), value, form)
 
 
 def money(cents, style):
@@ -36,6 +36,10 @@ def test_a_sum_is_found_in_each_style_and_a_hundred_times_it_is_not(cents, style
         ("number", 90, "1 h 30 min", True),
         ("number", 12, "12:30 on 12/03/2025", False),
         ("date", "2025-03-14T09:00:00Z", "Mar 14, 2025", True),
+        ("time Europe/Oslo", "2025-07-14T09:00:00+00:00", "11:00", True),
+        ("time Europe/Oslo", "2025-07-14T09:00:00+00:00", "09:00", False),
+        ("date Asia/Tokyo", "2025-03-14T20:00:00Z", "15 Mar 2025", True),
+        ("time Nowhere/Known", "2025-07-14T09:00:00Z", "09:00", None),
         ("date", "2025-03-14", "14.03.2025", True),
         ("date", "2025-03-14", "Mar 13, 2025", False),
         ("date", "2025-03-14", "3 days ago", None),

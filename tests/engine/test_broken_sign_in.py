@@ -53,6 +53,12 @@ def run_with(club, **changes):
     return app.run()
 
 
+def test_a_sign_in_that_leads_to_a_missing_screen_fails(club):
+    run = run_with(club, script=ACTION.replace("/members", "/member"))
+
+    assert "it leads to /member, which is not found" in run.causes[0].message
+
+
 def test_a_slow_screen_after_the_sign_in_is_waited_for(club):
     assert run_with(club, delay=3).status == "pass"
 

@@ -56,7 +56,14 @@ def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
         ):
             continue
         do = "search" if element in boxes else _action(element, senders)
-        if do == "click" and element.role == "button" and element.rows and not says(part.name, "paging"):
+        if _filters_by_address(element, outline):
+            do, filters = "click", True
+        if (
+            do == "click"
+            and element.role in ("button", "link")
+            and element.rows
+            and not says(part.name, "paging")
+        ):
             group = seen.rows[element.rows[-1]].group
             alike[group] += seen.rows[element.rows[-1]].texts == element.pieces
             if alike[group] > _LIKE_BUTTONS and (filters or element.hint == "popup"):
@@ -68,6 +75,13 @@ def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:
                 ),
                 element,
             )
+
+
+def _filters_by_address(element: Element, outline: Outline) -> bool:
+    """A link such as `?status=open`, which a server answers with the same screen and other rows."""
+    seen = outline.seen
+    own = element.region == "main" and not outline.in_data(element)
+    return own and "?" in element.to and seen.path_of(element.to) == seen.path
 
 
 def _forms(seen: Observation) -> tuple[dict[int, Element], list[Element]]:

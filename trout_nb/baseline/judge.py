@@ -35,7 +35,7 @@ ROW_DEPENDENT = frozenset(
 LIMIT = "Limit: "
 """How a change begins that tells of a limit of ours, and not of the app."""
 
-_OF_ABSENCE = ROW_DEPENDENT | {"finds", "total"}
+_OF_ABSENCE = ROW_DEPENDENT | {"finds", "mark", "total"}
 _BLAME: list[str] = list(RULES)
 _DESPITE_STUCK = frozenset({"steps", "errors", "requests", "content_policy"})
 

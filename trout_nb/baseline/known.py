@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from zoneinfo import available_timezones
 
 from trout_nb.model.map import Filter, Map
 from trout_nb.model.observation import Observation, words
@@ -46,6 +48,11 @@ class Known:
         nowhere = self.nowhere
         same = nowhere is not None and nowhere.path == nowhere.visit.path and nowhere.looks == seen.looks
         return same if seen.texts else seen.status == 404
+
+    @cached_property
+    def zones(self) -> list[str]:
+        """The time zones that the source names."""
+        return sorted(self._phrases & available_timezones() - {"UTC"})
 
     def add_route(self, route: str) -> None:
         self.routes = sorted({*self.routes, route})

@@ -30,7 +30,9 @@ _SCREEN: Kinds = (
     "row_link",
     "only",
     "order",
+    "mark",
     "total",
+    "arrives",
 )
 _EFFECTS = frozenset({"lands", "element", "changes", "finds", "sends", "opens"})
 
@@ -104,7 +106,7 @@ def _kinds(subject: Subject, recordings: Recordings, known: Known) -> Kinds:
         return "steps", "changes", "opens", "finds", "order", *_HEALTH, *_CONTENT
     if subject.kind == "endpoint":
         return ("refused",) if refusal(first, known) else ("status", "reply")
-    return _SCREEN if stayed(first) and not first.blank else ("refused", "lands")
+    return _SCREEN if stayed(first) and not first.blank else ("refused", "lands", "arrives")
 
 
 def _distinct(checks: list[Check]) -> tuple[Check, ...]:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from trout_nb.baseline.formats import FORMATS
 from trout_nb.baseline.records import Place, is_telling, plain
@@ -99,6 +101,18 @@ def _link(value: Any, place: Place) -> bool | None:
         str(value) in re.split(r"[/?&=#]", link) or link.rstrip("/") == str(value).rstrip("/")
         for link in links
     )
+
+
+def shows(place: Place, value: Any, form: str) -> bool | None:
+    """`form` is one of `RENDERINGS`. A date or a time may be followed by its zone, as in `time Europe/Oslo`."""
+    name, _, zone = form.partition(" ")
+    if zone:
+        try:
+            moment = datetime.fromisoformat(str(value))
+            value = moment.astimezone(ZoneInfo(zone)).isoformat() if moment.tzinfo else None
+        except (ValueError, OverflowError, ZoneInfoNotFoundError):
+            return None
+    return RENDERINGS[name](value, place)
 
 
 RENDERINGS: dict[str, Rendering] = {

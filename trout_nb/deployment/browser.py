@@ -156,7 +156,7 @@ class Browser:
         seen = await (take_steps(tab, visit, until) if visit.steps else tab.settle(until))
         if visit.take and not (visit.steps or visit.base or seen.trouble) and await tab.call("tick"):
             seen = await tab.settle()
-        seen = replace(seen, seconds=time.monotonic() - started)
+        seen = replace(seen, seconds=time.monotonic() - started, arrival=session.arrival)
         if legible and not (visit.base or seen.trouble):
             return replace(seen, picture=await tab.picture(legible(seen)))
         return seen
@@ -226,6 +226,7 @@ class Browser:
 
             path = await SignIn(tab, self._policy, role, account).at_one_of(places, load)
             await session.note_sign_in(tab)
+            session.arrival = await tab.settle(lambda seen: not seen.spinners)
         self.found = self.found.model_copy(update={"sign_in": path})
 
     async def _stop_signing_in(self) -> None:

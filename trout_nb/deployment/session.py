@@ -11,6 +11,7 @@ from trout_nb.deployment.guard import Guard, Pass
 from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.script import script_for
 from trout_nb.deployment.tab import Tab
+from trout_nb.model.observation import Observation
 from trout_nb.model.visit import Visit
 
 
@@ -27,6 +28,8 @@ class Session:
         self.is_saved = False
         self.holds_token = False
         """The session is a token in storage, whose end would show as a refused refresh."""
+        self.arrival: Observation | None = None
+        """The screen that signing in led to."""
         self._kept: list[str] = []
         self._turn = asyncio.Lock()
 

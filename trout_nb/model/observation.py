@@ -180,6 +180,8 @@ class Observation:
     """GETs sent afterwards with this role's session: the owner's, or those that ask after a write's columns."""
     tables: tuple[Exchange, ...] = field(default=(), compare=False)
     """For a screen that the server renders: the tables that its code reaches, as this role can read them."""
+    arrival: "Observation | None" = field(default=None, compare=False)
+    """The screen that this role's sign-in led to."""
     user_id: str = ""
     """The id that the database knows this role by."""
     at: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)

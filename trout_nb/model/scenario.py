@@ -38,6 +38,7 @@ CheckKind = Literal[
     "rows",
     "shown",
     "value",
+    "mark",
     "only",
     "order",
     "total",
@@ -45,6 +46,7 @@ CheckKind = Literal[
     "figure",
     "prose",
     "title",
+    "arrives",
 ]
 
 AppPath = Annotated[str, StringConstraints(pattern=r"^/")]
@@ -82,7 +84,7 @@ class Check(Record):
     def identity(self) -> tuple[object, ...]:
         """What stays the same when the check is learned again."""
         route = self.route if self.kind in ("row_link", "element") else ""
-        query = "" if self.kind in ("total", "finds") else self.query
+        query = "" if self.kind in ("total", "finds", "mark") else self.query
         manner = (self.form, self.rows) if self.kind == "value" else ()
         return self.kind, self.role, self.name, self.frame, self.request, query, route, *manner
 

@@ -10,6 +10,7 @@ from trout_nb.baseline.checks import (
     interface,
     landing,
     lists,
+    marks,
     privacy,
     replies,
     totals,
@@ -45,6 +46,7 @@ RULES = {
         content.SHOWN,
         interface.ROW_LINK,
         values.VALUE,
+        marks.MARK,
         lists.ONLY,
         lists.ORDER,
         figures.FORMAT,
@@ -52,5 +54,6 @@ RULES = {
         totals.TOTAL,
         interface.PROSE,
         landing.TITLE,
+        landing.ARRIVES,
     )
 }

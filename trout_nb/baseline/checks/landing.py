@@ -8,9 +8,10 @@ from trout_nb.baseline.outline import fixed_words
 from trout_nb.baseline.refusal import refusal, stayed
 from trout_nb.baseline.replacements import is_wording
 from trout_nb.model.observation import ENDLESS_REDIRECTS, Observation, words
-from trout_nb.model.routes import match
+from trout_nb.model.routes import best_route, match
 from trout_nb.model.scenario import Check
 from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.vocabulary import says
 
 NOW_SHOWN = "now sees it"
 _STAYS_BLANK = Miss("the screen stays blank", cause="blank")
@@ -83,6 +84,29 @@ def _judge_lands(check: Check, seen: Observation, known: Known) -> Miss | None:
     return Miss(f"it {'stayed' if stayed(seen) else 'landed'} on {landed}", cause=f"lands on {landed}")
 
 
+def _bad_arrival(seen: Observation, known: Known) -> str:
+    """What is wrong with the screen that signing in led to."""
+    if (arrival := seen.arrival) is None or arrival.trouble or not arrival.path.startswith("/"):
+        return ""
+    lost = not best_route(arrival.path, known.routes) and any(
+        says(text, "not_found") for text in arrival.texts
+    )
+    if lost or arrival.status == 404:
+        return f"it leads to {known.route_of(arrival.path, arrival)}, which is not found"
+    return f"it leads to a screen that answers {arrival.status}" if (arrival.status or 0) >= 500 else ""
+
+
+def _learn_arrives(recordings: Recordings, known: Known) -> Iterator[Check]:
+    """A role signs in once, so the home screen alone carries this."""
+    first = recordings[0]
+    if first.visit.target == "/" and first.arrival and not _bad_arrival(first, known):
+        yield Check(kind="arrives", expect="signing in to lead to a screen that is there", evidence="it did")
+
+
+def _judge_arrives(check: Check, seen: Observation, known: Known) -> Miss | None:
+    return Miss(wrong, cause="arrival") if (wrong := _bad_arrival(seen, known)) else None
+
+
 def _learn_title(recordings: Recordings, known: Known) -> Iterator[Check]:
     titles = {None if seen.title in seen.values else fixed_words((seen.title,), known) for seen in recordings}
     if len(titles) == 1 and (title := titles.pop()):
@@ -103,4 +127,5 @@ def _judge_title(check: Check, seen: Observation, known: Known) -> Miss | None:
 REFUSED = Rule("refused", _learn_refused, _judge_refused)
 STATUS = Rule("status", _learn_status, _judge_status)
 LANDS = Rule("lands", _learn_lands, _judge_lands)
+ARRIVES = Rule("arrives", _learn_arrives, _judge_arrives)
 TITLE = Rule("title", _learn_title, _judge_title)

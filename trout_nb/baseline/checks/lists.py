@@ -22,7 +22,7 @@ _CONDITION = re.compile(r"(not\.)?(eq|neq|is|in)\.\(?([\w,\"-]+)\)?")
 _LEAST_VALUES = 3
 
 
-def _lists(recordings: Recordings, known: Known) -> Iterator[tuple[str, str, list[Source]]]:
+def titled_lists(recordings: Recordings, known: Known) -> Iterator[tuple[str, str, list[Source]]]:
     """Each request whose records stand in rows, with the field of their titles."""
     takes = [sources(seen, known) for seen in recordings]
     for name in sorted(set.intersection(*map(set, takes))):
@@ -103,7 +103,7 @@ def _negates(condition: re.Match[str]) -> bool:
 
 
 def _learn_only(recordings: Recordings, known: Known) -> Iterator[Check]:
-    for name, by, takes in _lists(recordings, known):
+    for name, by, takes in titled_lists(recordings, known):
         for field, condition in sorted(_conditions(name, takes[0], recordings[0], known)):
             pairs = zip(takes, recordings, strict=True)
             if not any(_strays(source.listed(by), field, condition, source, seen) for source, seen in pairs):
@@ -151,7 +151,7 @@ def _key(value: Any) -> Any:
 
 
 def _learn_order(recordings: Recordings, known: Known) -> Iterator[Check]:
-    for name, by, takes in _lists(recordings, known):
+    for name, by, takes in titled_lists(recordings, known):
         first = takes[0].records[0]
         asked = [re.split("[.,]", value)[0] for key, value in _asked(takes[0]) if key == "order"]
         dates = sorted(

@@ -1,19 +1,23 @@
 """Each record's own values are in its own place on the screen, whatever those values are today."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from trout_nb.baseline.checks.replies import is_field
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.records import Place, Record, Source, plain, sources
-from trout_nb.baseline.renderings import DAY, RENDERINGS, number_of
+from trout_nb.baseline.renderings import DAY, number_of, shows
 from trout_nb.model.observation import Observation
 from trout_nb.model.scenario import Check
 
 _ID = re.compile(r"(^|[._])id$|[a-z]Id$")
 _SUBJECT, _LIST = None, True
+_MOST_ZONES = 3
+_WHAT = {"picture": "the picture in", "link": "a link with", "time": "the time in"}
 
 
 def _places(source: Source, by: str, rows: bool | None) -> list[Place]:
@@ -24,20 +28,23 @@ def _shows(place: Place, field: str, form: str, every: bool) -> bool | None:
     """A list in a record must be there whole if `every`, and else in part, as tags are on a card."""
     answers = []
     for record in place.records:
-        found = [RENDERINGS[form](value, place) for value in record.get(field, ())]
+        found = [shows(place, value, form) for value in record.get(field, ())]
         if judged := [one for one in found if one is not None]:
             answers.append(all(judged) if every else any(judged))
     return any(answers) if answers else None
 
 
-def _forms(field: str, values: list[Any], known: Known) -> list[str]:
-    """The forms that are worth trying. A word of the source, such as a status, may be shown by another word."""
+def _forms(field: str, values: list[Any], known: Known) -> list[list[str]]:
+    """The forms that are worth trying. Of those in one list, the first that fits is taken."""
     if _ID.search(field):
-        return ["link"]
+        return [["link"]]
     if all(number_of(value) is not None for value in values):
-        return ["number", "hundredths"]
+        return [["number", "hundredths"]]
+    # A word of the source, such as a status, may be shown by another word.
     chosen = all(isinstance(v, str) and (known.confirms(v) or re.fullmatch(r"[a-z_]+", v)) for v in values)
-    return ["label" if chosen else "text", "date", "time", "picture", "link"]
+    zones = known.zones[:_MOST_ZONES] if DAY.match(str(values[0])) else []
+    moments = [[*(f"{form} {zone}" for zone in zones), form] for form in ("date", "time")]
+    return [["label" if chosen else "text"], *moments, ["picture", "link"]]
 
 
 def _is_convincing(values: list[Any], form: str) -> bool:
@@ -47,35 +54,35 @@ def _is_convincing(values: list[Any], form: str) -> bool:
     numbers = {number_of(value) for value in values} - {0}
     if None in numbers or form == "link":
         return len(set(map(str, values))) > 1 or len(str(values[0])) > 3
-    large = any(
-        number and (number >= (1000 if form == "hundredths" else 10) or number % 1) for number in numbers
-    )
+    least = 1000 if form == "hundredths" else 10
+    large = any(number and (number >= least or number % 1) for number in numbers)
     counting = numbers == set(range(1, len(numbers) + 1))
     return not counting and (large or len(numbers) > 1)
 
 
 def _gist(value: Any, form: str) -> object:
-    day = DAY.match(value) if form == "date" and isinstance(value, str) else None
-    return day[0] if day else number_of(value) or (str(value)[:16] if form == "time" else plain(str(value)))
+    if length := {"date": 10, "time": 16}.get(form.partition(" ")[0]):
+        return str(value)[:length]
+    return number_of(value) or plain(str(value))
+
+
+def _fits(places: list[Place], field: str, form: str, every: bool) -> bool:
+    answers = [_shows(place, field, form, every) for place in places]
+    having = [one for place, one in zip(places, answers, strict=True) if _has(place.records, field)]
+    return True in answers and False not in answers and having.count(True) * 2 > len(having)
 
 
 def _shown_fields(takes: list[list[Place]], every: bool, known: Known) -> list[tuple[str, list[str]]]:
     """Each form and the fields that are shown in it. Fields that agree in every record cannot be told apart."""
     places = [place for take in takes for place in take]
-    alike: dict[object, tuple[str, list[str]]] = {}
+    alike: dict[tuple[object, ...], list[str]] = defaultdict(list)
     for field in dict.fromkeys(field for place in places for record in place.records for field in record):
         values = [value for place in places for record in place.records for value in record.get(field, ())]
-        for form in _forms(field, values, known) if values else ():
-            answers = [_shows(place, field, form, every) for place in places]
-            having = [one for place, one in zip(places, answers, strict=True) if _has(place.records, field)]
-            if True in answers and False not in answers and having.count(True) * 2 > len(having):
-                if _is_convincing(values, form):
-                    alike.setdefault((form, *(_gist(value, form) for value in values)), (form, []))[1].append(
-                        field
-                    )
-                if form in ("number", "picture"):
-                    break
-    return list(alike.values())
+        for forms in _forms(field, values, known) if values else ():
+            form = next((form for form in forms if _fits(places, field, form, every)), None)
+            if form and _is_convincing(values, form):
+                alike[form, *(_gist(value, form) for value in values)].append(field)
+    return [(str(form), fields) for (form, *_), fields in alike.items()]
 
 
 def _has(records: list[Record], field: str) -> bool:
@@ -86,22 +93,18 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
     takes = [sources(seen, known) for seen in recordings]
     for name in sorted(set.intersection(*map(set, takes))):
         first = takes[0][name]
-        by = first.title_field(known)
-        if by and not is_field(by, first.exchanges, recordings[0], known):
+        is_named = partial(is_field, group=first.exchanges, seen=recordings[0], known=known)
+        if (by := first.title_field(known)) and not is_named(by):
             continue
-        origin = f"the table {name.rpartition('/')[2]}" if first.stored else name
         for rows in (_SUBJECT, _LIST):
             places = [_places(take[name], by, rows) for take in takes]
             for form, fields in _shown_fields(places, not rows, known) if all(places) else ():
-                field, *others = [
-                    f for f in fields if is_field(f, first.exchanges, recordings[0], known)
-                ] or [""]
-                what = {"picture": "the picture in", "link": "a link with", "time": "the time in"}.get(
-                    form, "the"
-                )
+                field, *others = list(filter(is_named, fields)) or [""]
+                what = f"{_WHAT.get(form.partition(' ')[0], 'the')} {field}"
+                origin = f"the table {name.rpartition('/')[2]}" if first.stored else name
                 check = Check(
                     kind="value",
-                    expect=f"{'each row' if rows else 'it'} to show {what} {field} of its record in {origin}",
+                    expect=f"{'each row' if rows else 'it'} to show {what} of its record in {origin}",
                     request=name,
                     name=field,
                     known=tuple(others),

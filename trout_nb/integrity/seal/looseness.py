@@ -48,6 +48,8 @@ _BY_KIND: dict[tuple[str, str], Loosens] = {
     ("value", "known"): _gains,
     # What is required.
     ("finds", "known"): _loses,
+    ("element", "known"): _loses,
+    ("mark", "known"): _never,
     ("sends", "rows"): _unless_it_was_unset,
     ("element", "count"): lambda old, new: bool(new < old),
     ("sends", "known"): _loses,
