@@ -9,7 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trout_nb.baseline.hidden_rows import by_policies, query_of
+from trout_nb.baseline.judge import judge
+from trout_nb.baseline.known import Known
+from trout_nb.baseline.learn import learn
 from trout_nb.model.map import Column, Map, Policy, Table
+from trout_nb.model.observation import Exchange, Observation
+from trout_nb.model.scenario import Subject
+from trout_nb.model.visit import Visit
 
 COLUMNS = {"published": (1, 0, None), "owner": ("me", "you", None), "state": ("live", "draft", "gone", None)}
 POSTS = Table(name="posts", rls=True, columns=tuple(Column(name=name, type="text") for name in COLUMNS))
@@ -83,3 +89,24 @@ def test_no_row_that_a_policy_lets_through_is_called_hidden(using):
 
     database.close()
     assert both == []
+
+
+def test_where_the_policies_do_not_say_a_table_is_judged_by_what_two_accounts_get():
+    def read(role, ids, owner=None):
+        rows = [{"id": f"booking-{n:012}"} for n in ids]
+        reply = Exchange("GET", "http://db.test/rest/v1/bookings", "supabase", "document", 200, body=rows)
+        return Observation(Visit(role, "/rest/v1/bookings", "/"), status=200, exchanges=(reply,), owner=owner)
+
+    def both(mine, owners):
+        return read("secondary", mine, read("primary", owners))
+
+    known = Known(Map())
+    subject = Subject(
+        kind="authorization", target="/rest/v1/bookings", role="secondary", owner="primary", base="supabase"
+    )
+    scenario = learn(subject, [both([1], [1, 2, 3, 4])] * 3, known)
+
+    assert judge(scenario, both([1, 2], [1, 2, 3, 4]), known).failures == ()
+    assert judge(scenario, both([1, 5], [1, 5]), known).failures == ()
+    (failure,) = judge(scenario, both([1, 2, 3, 4], [1, 2, 3, 4]), known).failures
+    assert failure.seen == "secondary can now read them"

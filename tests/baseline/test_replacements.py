@@ -89,3 +89,14 @@ def test_a_mute_stays_with_its_own_link_of_two_that_read_alike():
     rebuilt = inherit(new, new.model_copy(update={"checks": tuple(checks)}))
 
     assert [check.route for check in rebuilt.checks if check.muted] == ["/fees"]
+
+
+def test_a_menu_may_be_relabelled_with_a_name_that_another_link_has():
+    links = [("link", "Export", "/fees"), ("link", "Orders", "/terms")]
+    recorded = learn(Subject(kind="screen", target="/", role="anonymous"), [screen(links)] * 3, KNOWN)
+
+    relabelled = judge(recorded, screen([links[1], ("link", "Orders", "/fees")]), KNOWN)
+    swapped = judge(recorded, screen([("link", "Export", "/terms"), ("link", "Orders", "/fees")]), KNOWN)
+
+    assert relabelled.failures == ()
+    assert [failure.seen for failure in swapped.failures] == ["it leads to /terms", "it leads to /fees"]

@@ -20,7 +20,7 @@ WORDS = (
         "About us",
         "Cheap",
     ),
-    *("sold", "open", "title", "town", "state", "kind", "/results"),
+    *("Ask", "sold", "open", "title", "town", "state", "kind", "/results"),
 )
 GOODS = [
     {
@@ -38,7 +38,7 @@ GOODS = [
 SCRIPT = """
 const query = new URLSearchParams(location.search);
 const draw = (goods) => list.innerHTML = goods.map((one) => `<li><h3>${one.town}</h3><p>${one.title}</p>
-  ${one.state === "sold" ? "<i>Sold</i>" : ""}</li>`).join("");
+  <button>Ask</button>  ${one.state === "sold" ? "<i>Sold</i>" : ""}</li>`).join("");
 fetch("/api/goods").then((reply) => reply.json()).then((all) => {
   const sought = (query.get("town") ?? "").toLowerCase();
   draw(all.filter((one) => one.town.toLowerCase().includes(sought)).slice(0, query.has("price") ? 1 : 9));
@@ -51,7 +51,8 @@ HOME = page(
     """<header><button>Reserve</button><button>Language</button></header><main><h1>Market</h1>
     <div><input aria-label=Where id=where><input aria-label=When>
       <button onclick="location = '/results?town=' + where.value">Search</button></div>
-    <div id=chips><button>Rods</button><button>Reels</button></div><p><a href=?price=cheap>Cheap</a></p><ul id=list></ul>
+    <div id=chips><button>Rods</button><button>Reels</button></div>
+    <p><a href=?price=cheap>Cheap</a></p><ul id=list></ul>
     </main><footer><a href=/>About us</a></footer>""",
     SCRIPT,
 )
@@ -100,6 +101,7 @@ def test_a_break_fails(market, old, new, said):
     ("old", "new"),
     [
         ("<i>Sold", "<i>Gone for good"),
+        ("<button>Ask</button>", "<button>Send a question</button>"),
         ("<button>Language</button>", ""),
         ("<a href=/>About us", "<a href=/about>About us"),
         ("<h3>${one.town}</h3><p>${one.title}", "<h3>${one.title}</h3><p>${one.town}"),

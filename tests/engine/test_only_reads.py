@@ -132,3 +132,29 @@ def test_a_form_that_tries_again_gets_the_password_once(serve, tmp_path):
     app.look()
 
     assert site.writes() == ["POST /session"]
+
+
+def test_a_form_that_only_filters_is_sent_and_checked(serve, tmp_path):
+    def orders(request):
+        shown = [order for order in ORDERS if "Brook" in order["title"] or "kind=rod" not in request.query]
+        rows = "".join(f"<li><b>{order['title']}</b> <i>in stock</i></li>" for order in shown)
+        return page(f"""<h1>Orders</h1><ul>{rows}</ul>
+            <form><select name=kind aria-label=Kind><option value=all>All<option value={value}>Rod</select>
+            <button>Filter</button></form>
+            <form><input type=date name={day} aria-label=Day><button>Show slots</button></form>""")
+
+    value, day = "rod", "day"
+    site = serve({"/": orders})
+    files = {name: NEXT_APP[name] for name in ("package.json", "app/page.tsx")}
+    files["app/words.ts"] = 'export default ["Kind", "Filter", "Day", "Show slots"];'
+    files["app/page.tsx"] = 'import "./words";' + files["app/page.tsx"]
+    app = site.project(tmp_path, files=files)
+
+    suite = app.build()
+    value, day = "pole", "date"
+
+    assert any("public key are not known" in note for note in suite.notes)
+    assert sorted(cause.message.partition(", but ")[2].partition(" (")[0] for cause in app.run().causes) == [
+        "it stayed as it was",
+        "the request has no day",
+    ]

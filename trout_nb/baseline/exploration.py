@@ -35,6 +35,9 @@ def _ranked(seen: Observation, known: Known) -> list[tuple[Step, bool]]:
 
 def revealed(seen: Observation, known: Known) -> list[Step]:
     """What the last step brought out: a form or a search box in a dialog or a tab, or the items of a menu."""
+    if seen.visit.steps[-1].do in ("search", "choose"):
+        # What these bring out depends on which rows there are today.
+        return []
     earlier = {step for step, _ in _ranked(seen.before, known)} if seen.before else set()
     new = (step for step, _ in _ranked(seen, known) if step not in earlier)
     return [step for step in new if step.do in ("submit", "search") or step.role == "menuitem"][:MAX_STEPS]
@@ -95,10 +98,10 @@ def _forms(seen: Observation) -> tuple[dict[int, Element], list[Element]]:
         buttons = [element for element in later if _may_send(element, fields[-1])]
         if not buttons or all(map(_searches, fields)):
             continue
-        if _searches(sender := max(buttons, key=_likelihood)) and fields[0].hint in ("text", "search"):
-            boxes.append(fields[0])
-        else:
+        if not _searches(sender := max(buttons, key=_likelihood)):
             senders[form] = sender
+        elif fields[0].hint in ("text", "search"):
+            boxes.append(fields[0])
     return senders, boxes
 
 

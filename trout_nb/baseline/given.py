@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import re
 from contextlib import suppress
 from datetime import date
 
 from trout_nb.baseline.renderings import DAY
 from trout_nb.model.observation import Exchange, Observation
 
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d")
 _EDGES = (-366, -91, -31, -30, -15, -8, -7, -2, -1, 0, 1, 6, 7, 14, 30)
 
 
@@ -39,7 +41,9 @@ def data_of(seen: Observation) -> str:
             parts.add(f"{exchange.count} {sorted(json.dumps(row, sort_keys=True) for row in rows)}")
         text = "\n".join(sorted(parts))
         ages = [_period(day, seen.at.date()) for day in sorted(days_in(text))]
-        seen.memo["data"] = f"{text}\n{ages}"
+        # Within a day, a booking that was to come is over.
+        over = [moment < f"{seen.at:%Y-%m-%dT%H:%M}" for moment in sorted(set(_MOMENT.findall(text)))]
+        seen.memo["data"] = f"{text}\n{ages}\n{over}"
     return str(seen.memo["data"])
 
 

@@ -41,20 +41,20 @@ def table_subjects(source: Map, survey: Survey, known: Known) -> Iterator[Subjec
     undeclared = {*seen.rows, *known.filters} - {
         table.name for table in source.tables if table.rls is not None
     }
-    for name in sorted({*declared, *undeclared} - {view.name for view in source.views}):
+    for name in sorted(
+        filter(str.isidentifier, {*declared, *undeclared} - {view.name for view in source.views})
+    ):
         for role in [ANONYMOUS, *accounts[:1]]:
             rows = by_policies(declared[name], source, role) if name in declared else seen.hidden(name, role)
-            if rows and re.fullmatch(r"\w+", name):
-                file = declared[name].file if name in declared else None
-                target = f"/rest/v1/{name}"
-                yield Subject(
-                    kind="authorization",
-                    target=target,
-                    role=role,
-                    base="supabase",
-                    hidden=query_of(rows),
-                    source=file or "",
-                )
+            file = declared[name].file if name in declared else None
+            subject = Subject(
+                kind="authorization", target=f"/rest/v1/{name}", role=role, base="supabase", source=file or ""
+            )
+            if rows:
+                yield subject.model_copy(update={"hidden": query_of(rows)})
+            elif role == "secondary" and "primary" in accounts:
+                # Where the policies do not say, what the other account gets does.
+                yield subject.model_copy(update={"owner": "primary"})
 
 
 def by_policies(table: Table, source: Map, role: str) -> Rows:

@@ -21,6 +21,7 @@ class Known:
         self.redirects = {screen.route for screen in source.screens if screen.redirect}
         self.filters: defaultdict[str, set[Filter]] = defaultdict(set)
         """What the source's queries of each table filter by."""
+        self._selects = [operation for operation in source.data_operations if operation.operation == "select"]
         for operation in source.data_operations:
             if operation.operation == "select" and operation.table:
                 self.filters[operation.table].update(operation.filters)
@@ -53,6 +54,11 @@ class Known:
     def zones(self) -> list[str]:
         """The time zones that the source names."""
         return sorted(self._phrases & available_timezones() - {"UTC"})
+
+    def filters_on(self, route: str, table: str) -> set[Filter]:
+        """What every query of `table` that the screen makes filters by."""
+        own = [set(one.filters) for one in self._selects if one.table == table and route in one.screens]
+        return set.intersection(*own) if own else set()
 
     def add_route(self, route: str) -> None:
         self.routes = sorted({*self.routes, route})

@@ -8,7 +8,7 @@ from trout_nb.model.visit import Fault
 def faults_for(scenario: Scenario, seen: Observation) -> list[Fault]:
     """`seen` is a healthy visit. Faults aim at what is the screen's own, not at what every screen fetches."""
     if scenario.kind == "authorization":
-        return [Fault("row_leaked" if scenario.is_table else "session_leaked")]
+        return [Fault("session_leaked" if scenario.owner else "row_leaked")]
     if scenario.steps:
         return [Fault("controls_dead")]
     if not any(check.kind == "status" for check in scenario.checks):

@@ -18,6 +18,7 @@ _CLOCK = re.compile(r"(?<![\d:])(\d{1,2}):(\d\d)(?::\d\d)?(?!\d)")
 _FIGURE = re.compile(
     r"(?<![\d.,])(\d{1,3}(?:[ .,'’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?)(?: ?([kKM])\b)?"
 )
+_WHOLE_DATE = re.compile(rf"(?:{FORMATS['a date'].pattern})(?:\.?,? (?:de )?(?:19|20)\d\d\b)?", re.I)
 _DURATION = re.compile(r"(\d+) ?h\w*(?: ?(\d+))?", re.I)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _SCALES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6}
@@ -26,7 +27,7 @@ _SCALES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6}
 def figures_in(texts: Iterable[str]) -> Iterator[tuple[float, float]]:
     """Each way to read each figure, with the size of its last digit. Dates and times of day are left out."""
     for text in texts:
-        text = _CLOCK.sub(" ", FORMATS["a date"].sub(" ", text))
+        text = _CLOCK.sub(" ", _WHOLE_DATE.sub(" ", text))
         for written, scale in _FIGURE.findall(text):
             groups = re.split(r"\D", written)
             if len(groups) == 1 or len(groups[-1]) == 3:

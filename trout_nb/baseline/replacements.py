@@ -1,14 +1,17 @@
 """Finds what has taken the place of a heading or a control that is gone. That is a change, and no failure."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import takewhile
 
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.outline import Fixed, Outline
 from trout_nb.model.observation import Element, Observation, words
-from trout_nb.model.routes import shape
+from trout_nb.model.routes import match, shape
 from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.urls import host_of
 from trout_nb.model.visit import Step
 from trout_nb.model.vocabulary import says
 
@@ -23,15 +26,23 @@ def is_wording(text: str) -> bool:
 
 
 def unnamed(seen: Observation, known: Known, role: str, frame: bool) -> list[Element]:
-    """Those outside the rows of data whose name the source lacks, as it does when it is behind the deployment."""
+    """The interface whose name the source lacks, as it does when it is behind the deployment.
+
+    In the rows of data that is a name which several rows have, and the first of them stands for all.
+    """
     if "unnamed" not in seen.memo:
         outline = Outline(seen, known)
-        seen.memo["unnamed"] = [
+        strangers = [
             element
             for element in seen.elements
-            if words(element.name) and element.name not in seen.values and not outline.in_data(element)
+            if words(element.name) and element.name not in seen.values
             if not (part := outline.name(element)) or part.name == "(list)"
         ]
+        namesakes = defaultdict(list)
+        for element in filter(outline.in_data, strangers):
+            namesakes[element.role, element.name].append(element)
+        repeated = {id(found[0]) for found in namesakes.values() if len(found) > 1}
+        seen.memo["unnamed"] = [e for e in strangers if not outline.in_data(e) or id(e) in repeated]
     return [e for e in seen.memo["unnamed"] if e.role == role and (e.region == "frame") == frame]
 
 
@@ -39,15 +50,22 @@ def replacements(checks: Sequence[Check], seen: Observation, known: Known) -> di
     """For the index of each `element` check whose part is gone, the new element in its place, if there is one."""
     recorded = {index: check for index, check in enumerate(checks) if check.kind == "element"}
     parts = _parts(recorded.values(), seen, known)
+    is_part = partial(_answers, seen=seen)
     places = {
-        index: next((at for at, part in enumerate(parts) if _is(part, check)), None)
+        index: next((at for at, part in enumerate(parts) if is_part(part, check)), None)
         for index, check in recorded.items()
     }
-    gone = [i for i, check in recorded.items() if not any(_is(element, check) for element in seen.elements)]
+    gone = [
+        i for i, check in recorded.items() if not any(is_part(element, check) for element in seen.elements)
+    ]
     own = [index for index, check in recorded.items() if not check.frame]
     # With nothing of its own left, it is another screen.
     foreign = len(own) > 2 and set(own) <= set(gone)
-    new = {at for at, part in enumerate(parts) if not any(_is(part, check) for check in recorded.values())}
+    new = {
+        at for at, part in enumerate(parts) if not any(is_part(part, check) for check in recorded.values())
+    }
+    # Two links that have swapped their addresses have replaced nothing.
+    new -= {at for at in new if any(_has_name(parts[at], recorded[index]) for index in gone)}
     found: dict[int, Element] = {}
     taken: set[int] = set()
     for index in gone:
@@ -65,7 +83,17 @@ def replacements(checks: Sequence[Check], seen: Observation, known: Known) -> di
     return found
 
 
-def _is(element: Element, check: Check) -> bool:
+def leads_to(element: Element, route: str, seen: Observation) -> bool:
+    if not route.startswith("/"):
+        return not route or (element.to.startswith("http") and host_of(element.to) == route)
+    return (path := seen.path_of(element.to)) is not None and match(route, path) is not None
+
+
+def _answers(element: Element, check: Check, seen: Observation) -> bool:
+    return _has_name(element, check) and leads_to(element, check.route, seen)
+
+
+def _has_name(element: Element, check: Check) -> bool:
     in_place = check.frame or element.region != "frame" or check.role == "heading"
     return in_place and element.answers_to(check.role, check.name, check.partial)
 

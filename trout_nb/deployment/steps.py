@@ -127,9 +127,19 @@ async def _take(tab: Tab, step: Step, before: Observation, index: int) -> str | 
         await click(tab, index, "rowNodes")
         return ""
     if step.do == "choose":
-        return await _choose(tab, index)
+        native = await tab.call("choose", index)
+        if native is not None:
+            await _apply(tab, index)
+        return await _choose(tab, index) if native is None else str(native)
     await click(tab, index)
     return before.elements[index].name if step.do == "click" else ""
+
+
+async def _apply(tab: Tab, field: int) -> bool:
+    """Presses the button that applies the field, if it has one."""
+    if (button := await tab.call("applier", field)) is not None:
+        await click(tab, button)
+    return button is not None
 
 
 async def _search(tab: Tab, step: Step, before: Observation, index: int) -> tuple[str, bool]:
@@ -138,16 +148,10 @@ async def _search(tab: Tab, step: Step, before: Observation, index: int) -> tupl
     # In a palette, Enter opens the first hit.
     sends = field.role == "textbox" and (field.region != "dialog" or field.form is not None)
 
-    beside = _search_button(before, step) is not None
-
     async def enter(text: str, at: int) -> None:
         await type_into(tab, at, text)
         await tab.call("forgetTimers")
-        if (
-            button := _search_button(await tab.settle(lambda seen: True), step) if beside else None
-        ) is not None:
-            await click(tab, button)
-        elif sends:
+        if not await _apply(tab, at) and sends:
             await tab.page.keyboard.press("Enter")
 
     def has_row(seen: Observation) -> bool:
@@ -163,17 +167,6 @@ async def _search(tab: Tab, step: Step, before: Observation, index: int) -> tupl
         return term, False
     await enter(term, again)
     return term, True
-
-
-def _search_button(seen: Observation, step: Step) -> int | None:
-    """The button that starts the search, where the field is in no <form> that Enter would send."""
-    form = None if (field := _find(seen, step)) is None else seen.elements[field].form
-    for index, element in enumerate(seen.elements if form is not None else ()):
-        if (element.role, element.form, element.hint) == ("button", form, "") and says(
-            element.name, "search"
-        ):
-            return index
-    return None
 
 
 async def _fill(tab: Tab, before: Observation, button: int) -> Observation:

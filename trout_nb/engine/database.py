@@ -11,9 +11,14 @@ from trout_nb.model.map import Map
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.scenario import Scenario, Subject
 from trout_nb.model.server_code import ServerCode
-from trout_nb.model.visit import Visit
+from trout_nb.model.visit import ANONYMOUS, Visit
 
-_NEEDS_RECORDS = ("value", "only", "order")
+NO_DATABASE = (
+    "Supabase's URL and public key are not known, so no table was asked what it holds back or compared with a screen. "
+    "Set NEXT_PUBLIC_SUPABASE_URL and NEXT_PUBLIC_SUPABASE_ANON_KEY in the app's .env.local or in the environment."
+)
+
+_NEEDS_RECORDS = ("value", "mark", "only", "order")
 
 
 class DatabaseReader:
@@ -31,11 +36,16 @@ class DatabaseReader:
         }
         self._tables: dict[tuple[str, str], asyncio.Task[tuple[Exchange, ...]]] = {}
         self._has_been_home: set[str] = set()
+        self.missed = False
+        """It was needed, and neither the app nor the folder says where it is."""
 
     async def hidden_rows(self, subject: Subject) -> list[str]:
-        """The URL that asks for one row that the role must not get. Empty if the database is not known."""
+        """The URL that asks for one row that the role must not get, or with an owner for all. Empty if the database is not known."""
         if not (database := await self._of(subject.role)):
             return []
+        if subject.owner:
+            both = await self._of(subject.owner)
+            return [f"{database.url}{subject.target}?limit={MAX_RECORDS}"] if both else []
         query = "&".join(filter(None, [subject.hidden.replace(":me", database.user_id), "limit=1"]))
         return [f"{database.url}{subject.target}?{query}"]
 
@@ -65,4 +75,5 @@ class DatabaseReader:
             self._has_been_home.add(role)
             await self._browser.observe(Visit(role, "/", "/"))
             found = await self._browser.database(role, self._keys)
+        self.missed |= found is None and role == ANONYMOUS
         return found

@@ -9,6 +9,7 @@ from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal
 from trout_nb.baseline.survey import Probe
 from trout_nb.baseline.targets import how_to_allow
+from trout_nb.engine.database import NO_DATABASE
 from trout_nb.engine.job import Job, obstacles_as_errors
 from trout_nb.engine.probe import Prober
 from trout_nb.engine.visitor import Visitor
@@ -70,6 +71,7 @@ def notes(job: Job, visitor: Visitor) -> list[str]:
         entry.host for entry in job.deployment.third_parties if entry.stand_in and entry.host not in stood_in
     ]
     said = [*job.deployment.notes, *(f"The stand-in for {host} matched no request." for host in idle)]
+    said += [NO_DATABASE] * visitor.database.missed
     blocked = visitor.browser.guard.blocked(visitor.known.path_without_data)
     if unproven := sorted(
         {urlsplit(request.url).path for request in blocked if request.reason == "unproven"}

@@ -10,6 +10,7 @@ from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal, stayed
 from trout_nb.baseline.replacements import steps_followed
 from trout_nb.baseline.targets import how_to_allow
+from trout_nb.engine.database import NO_DATABASE
 from trout_nb.engine.job import Job
 from trout_nb.engine.outages import Outages
 from trout_nb.engine.visitor import Visitor
@@ -179,9 +180,7 @@ class Replayer:
         if offer and (obstacle := harness.trouble(offer) or await self._outages.explain(scenario, offer)):
             raise obstacle
         if scenario.is_table:
-            return outcome_of(
-                scenario, "inconclusive", "The app has not shown its Supabase's URL and public key."
-            )
+            return outcome_of(scenario, "inconclusive", NO_DATABASE)
         if offer and self._lost_its_links(scenario, offer):
             said = f"the rows of {offer.visit.target} no longer link to it"
             failure = Failure(

@@ -22,7 +22,7 @@ from trout_nb.model.visit import ANONYMOUS, Fault, Visit
 class Visitor:
     def __init__(self, browser: Browser, known: Known, deployment: Deployment, source: Map) -> None:
         self.doubts = Doubts(source, deployment)
-        self._database = DatabaseReader(browser, source)
+        self.database = DatabaseReader(browser, source)
         self.browser = browser
         self.known = known
         self._samples = deployment.samples
@@ -57,7 +57,7 @@ class Visitor:
     async def paths(self, subject: Subject) -> list[str]:
         """The paths at which `subject` can be visited now. Empty if there is no row for it."""
         if subject.is_table:
-            return await self._database.hidden_rows(subject)
+            return await self.database.hidden_rows(subject)
         if subject.placeholder:
             return [routes.placeholder(subject.target)]
         return await self._paths(subject.target, subject.owner or subject.role, subject.lead)
@@ -83,7 +83,7 @@ class Visitor:
         legible = self.known.legible if picture else None
         if subject.owner:
             return await self._cross(subject.owner, visit, legible, self._passed if reuse else {})
-        stored = await self._database.behind(subject, afresh=picture)
+        stored = await self.database.behind(subject, afresh=picture)
         seen = await self.browser.observe(visit, until and (lambda seen: until(stored(seen))), legible)
         seen = stored(seen)
         reads = effects.column_reads(seen, self.known) if subject.kind == "write" else []

@@ -94,6 +94,8 @@ class DataOperation(Item):
     filters: tuple[Filter, ...] = ()
     embeds: tuple[str, ...] = ()
     in_browser: bool = False
+    screens: tuple[str, ...] = Field(default=(), exclude=True)
+    """For a select, the routes whose code makes it."""
 
 
 class ServiceCall(Item):

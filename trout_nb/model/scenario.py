@@ -124,7 +124,7 @@ class Subject(Record):
     @property
     def is_table(self) -> bool:
         """It asks the database itself what it holds back, with no screen in between."""
-        return self.kind == "authorization" and not self.owner
+        return self.kind == "authorization" and (not self.owner or self.base == "supabase")
 
     @property
     def place(self) -> str:

@@ -92,6 +92,12 @@ def _draw_up(
         schema.unresolved,
     )
     reach = Reach(app, _all(Route, findings))
+    operations = tuple(
+        one.model_copy(update={"screens": reach.offering([(one.file, one.line)])})
+        if one.operation == "select"
+        else one
+        for one in operations
+    )
     found = Map(
         frameworks=frameworks,
         screens=tuple(screens(app, reach, operations, effects)),

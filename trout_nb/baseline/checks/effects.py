@@ -39,11 +39,20 @@ def _judge_steps(check: Check, seen: Observation, known: Known) -> Miss | None:
 
 
 def writes_of(seen: Observation, known: Known) -> dict[str, Exchange]:
-    """The writes that the last step made or tried to make, less those that the screen makes by itself."""
+    """The writes that the last step made or tried to make, less those that the screen makes by itself.
+
+    What a form sends counts even if it is a GET.
+    """
+    submits = bool(seen.visit.steps) and seen.visit.steps[-1].do == "submit"
+
+    first = next(iter(seen.exchanges), None)
+
+    def counts(exchange: Exchange) -> bool:
+        by_form = submits and exchange.resource == "document" and bool(exchange.sent) and exchange is first
+        return exchange.method not in ("GET", "HEAD", "OPTIONS") or exchange.is_stopped_get or by_form
 
     def of(visit: Observation) -> dict[str, Exchange]:
-        own = (e for e in visit.exchanges if e.party != "third")
-        found = (e for e in own if e.method not in ("GET", "HEAD", "OPTIONS") or e.is_stopped_get)
+        found = (e for e in visit.exchanges if e.party != "third" and counts(e))
         return {requests.name_of(e, seen, known): e for e in found if e.blocked or not e.session}
 
     earlier = of(seen.before) if seen.before else {}

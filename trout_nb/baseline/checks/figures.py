@@ -12,6 +12,8 @@ from trout_nb.baseline.outline import Outline
 from trout_nb.model.observation import Observation, words
 from trout_nb.model.scenario import Check
 
+_DIGIT = re.compile(r"\d")
+
 
 def _live_text(seen: Observation, known: Known) -> str:
     """The screen's text less what the source spells out, and less the sentences that people wrote."""
@@ -99,12 +101,11 @@ def _learn_figures(recordings: Recordings, known: Known) -> Iterator[Check]:
 
 def _judge_figure(check: Check, seen: Observation, known: Known) -> Miss | None:
     places = [index for index, text in enumerate(seen.texts) if text == check.name]
-    beside = (text for index in places for text in seen.texts[max(index - 1, 0) : index + 2])
-    return (
-        None
-        if not places or any(_is_figure(text) or text[0].isdigit() for text in beside)
-        else Miss("there is none")
-    )
+    before = (seen.texts[index - 1] for index in places if index)
+    # What follows the label may have gained words, as a date does that is written out.
+    after = (text for index in places for text in seen.texts[index + 1 : index + 2])
+    there = any(_is_figure(text) or text[0].isdigit() for text in before) or any(map(_DIGIT.search, after))
+    return None if there or not places else Miss("there is none")
 
 
 FORMAT = Rule("format", _learn_formats, _judge_format)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.outline import Outline, fixed_parts
-from trout_nb.baseline.replacements import unnamed
+from trout_nb.baseline.replacements import is_wording, leads_to, unnamed
 from trout_nb.model.observation import Element, Observation
-from trout_nb.model.routes import match, parameters
+from trout_nb.model.routes import parameters
 from trout_nb.model.scenario import Check
-from trout_nb.model.urls import host_of
 
 _LEAST_PROSE = 80
 _HANDLED = "has a handler"
@@ -47,8 +46,8 @@ def _judge_element(check: Check, seen: Observation, known: Known) -> Miss | None
         element for element in found if check.frame or element.region != "frame" or check.role == "heading"
     ]
     if not found:
-        return _changed_role(check, seen) or Miss("it is gone", cause)
-    leading = [element for element in found if _leads_to(element, check.route, seen)]
+        return _changed_role(check, seen) or _other_way_to_row(check, seen) or Miss("it is gone", cause)
+    leading = [element for element in found if leads_to(element, check.route, seen)]
     if not leading:
         now = Outline(seen, known).destination(found[0]) or "somewhere else"
         # A link to the screen that it is on, such as `#`, led nowhere.
@@ -74,10 +73,12 @@ def _changed_role(check: Check, seen: Observation) -> Miss | None:
     return None
 
 
-def _leads_to(element: Element, route: str, seen: Observation) -> bool:
-    if not route.startswith("/"):
-        return not route or (element.to.startswith("http") and host_of(element.to) == route)
-    return (path := seen.path_of(element.to)) is not None and match(route, path) is not None
+def _other_way_to_row(check: Check, seen: Observation) -> Miss | None:
+    """A row that has lost its "View" is still opened by another link to the same route."""
+    links = (e for e in seen.elements if e.region != "frame" and _usable(e) and is_wording(e.name))
+    if parameters(check.route) and not check.frame and any(leads_to(e, check.route, seen) for e in links):
+        return Miss("another link leads there", harmless=True)
+    return None
 
 
 def _row_links(seen: Observation, known: Known) -> set[str]:
@@ -93,7 +94,7 @@ def _learn_row_links(recordings: Recordings, known: Known) -> Iterator[Check]:
 
 
 def _judge_row_link(check: Check, seen: Observation, known: Known) -> Miss | None:
-    found = [element for element in seen.elements if _leads_to(element, check.route, seen)]
+    found = [element for element in seen.elements if leads_to(element, check.route, seen)]
     if not found:
         return Miss("there is none", cause=f"links to {check.route}")
     return None if any(map(_usable, found)) else Miss("they are covered or invisible")

@@ -67,7 +67,7 @@ def _conditions(name: str, source: Source, seen: Observation, known: Known) -> s
             for word in re.findall(r"[\w-]+", plain[3])
         ):
             found.add((field, asked))
-    for one in known.filters[name.rpartition("/")[2]] if source.stored else ():
+    for one in known.filters_on(seen.visit.target, name.rpartition("/")[2]) if source.stored else ():
         ways = {"eq": [_ME, _HERE], "gte": [_TODAY], "gt": [_TODAY]}.get(one.operator, [])
         likely |= {
             (one.column or "", way) for way in ([f"{one.operator}.{one.value}"] if one.value else ways)

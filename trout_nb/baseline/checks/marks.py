@@ -39,9 +39,15 @@ def _marks(having: list[Place], others: list[Place]) -> set[str]:
     return set.intersection(*map(_labels, having)).difference(*map(_labels, others)) if having else set()
 
 
+def _fetched(source: Source) -> set[str]:
+    return {words(str(value)) for record in source.records for values in record.values() for value in values}
+
+
 def _kinds(source: Source, by: str, seen: Observation, known: Known) -> Iterator[tuple[str, str]]:
     """The fields and values that the source could tell rows apart by."""
     for field in source.records[0]:
+        if len({str(record.get(field)) for record in source.records}) == len(source.records) > 2:
+            continue
         for kind in sorted({_kind(place, field, seen) or "" for place in source.listed(by)} - {""}):
             named = kind in ("True", "False", _ME) or (re.fullmatch(r"[a-z_-]+", kind) and known.spells(kind))
             if named and is_field(field, source.exchanges, seen, known):
@@ -57,7 +63,10 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
                 _parted(s.listed(by), field, kind, seen) for s, seen in zip(takes, recordings, strict=True)
             ]
             marks = set.intersection(*(_marks(*pair) if pair[1] else set() for pair in parts))
-            own = {mark for mark in marks if mark.startswith("(") or known.spells(mark)} - first.values
+            own = {mark for mark in marks if mark.startswith("(") or known.spells(mark)}
+            own = {
+                mark for mark in own if words(mark) not in _fetched(takes[0]) - {words(kind)}
+            } - first.values
             for mark in sorted(own - taken):
                 yield Check(
                     kind="mark",
@@ -82,10 +91,7 @@ def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
         return None
     if any(check.name in _labels(place) for place in others):
         return Miss("it is on other rows instead")
-    fetched = {
-        words(str(value)) for record in source.records for values in record.values() for value in values
-    }
-    new = {mark for mark in _marks(having, others) - set(check.known) if words(mark) not in fetched}
+    new = {mark for mark in _marks(having, others) - set(check.known) if words(mark) not in _fetched(source)}
     return Miss("other words are in its place" if new else "none of them has it", harmless=bool(new))
 
 

@@ -1,5 +1,6 @@
 """What only one account could see, another still cannot: in replies, and on the screen by direct link."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from trout_nb.model.payload import records_in, strings_in
 from trout_nb.model.scenario import Check
 from trout_nb.model.visit import ANONYMOUS
 
+_WITNESSES = 8
 _TELLING = re.compile(r"(?=.*[^\W\d_TZ]).{8,}")
 
 
@@ -148,20 +150,36 @@ def _leaks(seen: Observation) -> bool | None:
     return False if denied else None
 
 
+def _rows_given(seen: Observation | None) -> set[str]:
+    """A digest of each row that a read of a table gave."""
+    rows = identities(seen.exchanges[-1]) if seen and seen.exchanges else ()
+    return {hashlib.sha256(row.encode()).hexdigest()[:8] for row in rows}
+
+
 def _learn_table(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if all(_leaks(seen) is False for seen in recordings):
+    withheld = set.intersection(*(_rows_given(seen.owner) - _rows_given(seen) for seen in recordings))
+    answered = {_leaks(seen) for seen in recordings}
+    if (withheld and None not in answered) if recordings[0].owner else answered == {False}:
         target = recordings[0].visit.target
+        what = "the rows under `known` came to the owner alone"
         yield Check(
             kind="private_table",
             expect=f"the table {target.rpartition('/')[2]} to hold back its private rows",
             request=f"GET {target}",
-            evidence=in_all(recordings, "a read of those that `hidden` describes returned none"),
+            known=tuple(sorted(withheld)[:_WITNESSES]),
+            evidence=in_all(
+                recordings, what if withheld else "a read of those that `hidden` describes returned none"
+            ),
         )
 
 
 def _judge_table(check: Check, seen: Observation, known: Known) -> Miss | None:
     if (leaks := _leaks(seen)) is None:
         return Miss(f"it could not be asked (it answered {seen.status})", harmless=True)
+    if seen.owner:
+        # One row may rightly come to be shared. Here nothing is held back any more, not even what was.
+        owners = _rows_given(seen.owner)
+        leaks = owners <= _rows_given(seen) and len(owners & set(check.known)) * 2 > len(check.known)
     who = _names(seen)[1]
     return (
         Miss(f"{who} can now read them", cause=f"leak {check.request}", request=check.request)

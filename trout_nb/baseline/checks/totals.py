@@ -32,9 +32,7 @@ def _figures(seen: Observation, known: Known) -> list[tuple[int, float]]:
     return [
         (at, _rounded(figure))
         for at, text in enumerate(seen.texts)
-        if len(text) <= _LONGEST_TEXT
-        and text not in seen.values
-        and (text.isdigit() or not known.spells(text))
+        if text not in seen.values and (text.isdigit() or not known.spells(text))
         for figure in _once(text)
     ]
 
@@ -130,7 +128,8 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
     allowed = _explained(first, known) - (set() if timeless else _ages(first))
     labelled: dict[str, list[float]] = defaultdict(list)
     for at, figure in _figures(first, known):
-        if figure in allowed and steady[figure] and (label := _label(at, first, known)):
+        short = len(first.texts[at]) <= _LONGEST_TEXT
+        if short and figure in allowed and steady[figure] and (label := _label(at, first, known)):
             labelled[label].append(figure)
             steady[figure] -= 1
     for label, figures in list(labelled.items())[:_MOST_FIGURES]:

@@ -15,6 +15,7 @@ from trout_nb.model.observation import Observation
 from trout_nb.model.scenario import Check
 
 _ID = re.compile(r"(^|[._])id$|[a-z]Id$")
+_SLUG = re.compile(r"(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+){2,}")
 _SUBJECT, _LIST = None, True
 _MOST_ZONES = 3
 _WHAT = {"picture": "the picture in", "link": "a link with", "time": "the time in"}
@@ -36,7 +37,7 @@ def _shows(place: Place, field: str, form: str, every: bool) -> bool | None:
 
 def _forms(field: str, values: list[Any], known: Known) -> list[list[str]]:
     """The forms that are worth trying. Of those in one list, the first that fits is taken."""
-    if _ID.search(field):
+    if _ID.search(field) or all(_SLUG.fullmatch(str(value)) for value in values):
         return [["link"]]
     if all(number_of(value) is not None for value in values):
         return [["number", "hundredths"]]
@@ -48,9 +49,11 @@ def _forms(field: str, values: list[Any], known: Known) -> list[list[str]]:
 
 
 def _is_convincing(values: list[Any], form: str) -> bool:
-    """A small number is on many a screen by chance, and so is a row's position."""
+    """A small number is on many a screen by chance, and so is a row's position, or one time of day."""
+    if form.startswith("time"):
+        return len({re.findall(r"\d\d:\d\d|$", str(value))[0] for value in values}) > 1
     if form not in ("number", "hundredths", "link"):
-        return form != "time" or any("00:00" not in str(value)[:16] for value in values)
+        return True
     numbers = {number_of(value) for value in values} - {0}
     if None in numbers or form == "link":
         return len(set(map(str, values))) > 1 or len(str(values[0])) > 3

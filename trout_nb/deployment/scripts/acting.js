@@ -25,6 +25,14 @@ trout.choose = (index) => {
   return squeeze(option?.label);
 };
 
+// The index of the button, such as "Search" or "Filter", that applies what a field beside it holds. Null if it has none.
+trout.applier = (index) => {
+  const form = formOf(trout.nodes[index]);
+  const applies = (node) => roleOf(node) === "button" && !node.matches("[aria-haspopup], [aria-expanded]") && formOf(node) === form;
+  const found = trout.nodes.findIndex((node, at) => at > index && applies(node) && says(nameOf(node, "button").join(" "), "search"));
+  return form && found >= 0 ? found : null;
+};
+
 function sampleFor(node, token) {
   const about = `${node.type} ${node.name} ${node.id} ${node.autocomplete} ${node.inputMode}`;
   const day = new Date(Date.now() + 7 * 864e5).toISOString();

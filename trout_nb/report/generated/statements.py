@@ -98,14 +98,21 @@ def calls_an_endpoint(scenario: Scenario) -> bool:
 
 def asserted(scenario: Scenario) -> list[Check]:
     """The checks that become assertions."""
-    kept = [check for check in scenario.checks if check.kind in _table(scenario) and not check.muted]
+    kept = [check for check in scenario.checks if _has_assertion(check, scenario) and not check.muted]
     return sorted(kept, key=lambda check: check.kind in _LAST)
 
 
 def unasserted(scenario: Scenario) -> list[Check]:
     """The checks that only `trout run` makes. That the steps can be taken is shown by taking them."""
-    known = {*_table(scenario), "steps"}
-    return [check for check in scenario.checks if check.kind not in known and not check.muted]
+    others = (check for check in scenario.checks if check.kind != "steps" and not check.muted)
+    return [check for check in others if not _has_assertion(check, scenario)]
+
+
+def _has_assertion(check: Check, scenario: Scenario) -> bool:
+    """The export keeps no digest of a screen's data, and takes note of no GET that a form sends."""
+    by_digest = check.kind == "finds" and "same data" in check.known
+    by_get = check.kind == "sends" and check.request.startswith("GET ")
+    return check.kind in _table(scenario) and not (by_digest or by_get)
 
 
 def _table(scenario: Scenario) -> dict[str, Callable[[Check], str]]:

@@ -60,7 +60,7 @@ export class Screen extends Tab {
     await this.take({ role: "textbox", name }, async (control, before) => {
       const term = this.searchTerm(before);
       await this.typeAt(control.index, term);
-      await this.page.keyboard.press("Enter");
+      if (!(await this.apply(control.index))) await this.page.keyboard.press("Enter");
       return term;
     });
     this.step.searched = true;
@@ -69,7 +69,9 @@ export class Screen extends Tab {
   /** Picks another option of a list. */
   choose(name: string): Promise<void> {
     return this.take({ role: "combobox", name }, async (control) => {
-      const chosen = await this.pick(control.index);
+      const native = await this.call("choose", control.index);
+      if (typeof native === "string") await this.apply(control.index);
+      const chosen = typeof native === "string" ? native : await this.pick(control.index);
       if (chosen === undefined) throw new Error("The list offers nothing to choose.");
       return chosen;
     });
@@ -99,6 +101,13 @@ export class Screen extends Tab {
     await this.clickAt(before.rows.indexOf(row), "rowNodes");
     this.before = before;
     await this.settle();
+  }
+
+  /** Presses the button that applies a field, such as "Search", if it has one. */
+  private async apply(field: number): Promise<boolean> {
+    const button = await this.call("applier", field);
+    if (typeof button === "number") await this.clickAt(button);
+    return typeof button === "number";
   }
 
   /** The name of the option that was picked. Undefined if the list has none. */
