@@ -40,7 +40,10 @@ class DatabaseReader:
         """It was needed, and neither the app nor the folder says where it is."""
 
     async def hidden_rows(self, subject: Subject) -> list[str]:
-        """The URL that asks for one row that the role must not get, or with an owner for all. Empty if the database is not known."""
+        """The URL that asks for one row that the role must not get or, with an owner, for all rows.
+
+        Empty if the database is not known.
+        """
         if not (database := await self._of(subject.role)):
             return []
         if subject.owner:

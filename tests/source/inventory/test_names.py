@@ -33,6 +33,14 @@ def test_the_public_key_is_paired_with_its_project_and_a_secret_one_never(vite):
     assert vite("", {".env": f"{settings}\nB={other}\nC={anon}"}).public_keys == ((URL, anon),)
 
 
+def test_a_checkout_without_settings_takes_them_from_the_environment(write, monkeypatch):
+    monkeypatch.setenv("NEXT_PUBLIC_SUPABASE_URL", f" {URL}/ ")
+    monkeypatch.setenv("NEXT_PUBLIC_SUPABASE_ANON_KEY", key := token(role="anon"))
+    monkeypatch.setenv("NEXT_PUBLIC_SUPABASE_SERVICE_KEY", token(role="service_role"))
+
+    assert scan(write({"app/page.tsx": "export default () => <p />;"})).public_keys == ((URL, key),)
+
+
 def test_a_public_key_in_source_reaches_neither_json_nor_the_cache(write, tmp_path):
     key = "sb_publishable_1234567890"
     page = f'const db = createClient("{URL}", "{key}"); export default () => <p />;'
