@@ -21,7 +21,7 @@ _PARTS = (
     "masking",
     "sabotage",
 )
-_CONCEPTS = ("loading", "cookies", "reject", "close", "accept")
+_CONCEPTS = ("loading", "cookies", "reject", "close", "accept", "search")
 _HOUR = 3_600_000
 
 # Eight hours apart in the day, and on other weekdays and months: a greeting or a daily tip shows itself.

@@ -51,6 +51,9 @@ async def try_out(visitor: Visitor, subject: Subject) -> tuple[Recorded | HeldBa
     if not (paths := await visitor.paths(subject)):
         return None, []
     seen = await visitor.observe(subject, paths[0])
+    if seen.trouble:
+        reason = f"after {' and '.join(map(str, subject.steps))}, {seen.detail}"
+        return HeldBack(target=subject.target, role=subject.role, kind=subject.kind, reason=reason), []
     same_screen = seen.before is not None and seen.path == seen.before.path
     next_steps = exploration.revealed(seen, visitor.known) if same_screen and len(subject.steps) == 1 else []
     further = [_taking(subject, step) for step in next_steps]
