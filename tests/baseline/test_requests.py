@@ -47,3 +47,10 @@ def test_one_stored_picture_that_the_optimiser_misses_is_data(source, expected):
 @pytest.mark.parametrize(("party", "down"), [("supabase", True), ("site", False)])
 def test_a_supabase_project_over_its_quota_is_down(party, down):
     assert harness.is_down(Exchange("GET", f"{SITE}/rest/v1/rods", party, "fetch", 402)) is down
+
+
+@pytest.mark.parametrize(("status", "failed"), [(300, {"GET /rest/v1/rods": "answered 300"}), (302, {})])
+def test_an_ambiguous_embed_is_a_failed_request_and_a_redirect_is_not(status, failed):
+    call = Exchange("GET", f"{SITE}/rest/v1/rods?select=*,makers(name)", "supabase", "fetch", status)
+
+    assert requests.failed(seeing(call), KNOWN) == failed

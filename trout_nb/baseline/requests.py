@@ -94,7 +94,7 @@ def _replies(seen: Observation, known: Known) -> dict[tuple[str, str], list[Exch
         if (
             exchange.is_call
             and exchange.status
-            and not 300 <= exchange.status < 400
+            and not 300 < exchange.status < 400
             and "_rsc=" not in exchange.url
         ):
             found[name_of(exchange, seen, known), query_of(exchange)].append(exchange)
@@ -129,7 +129,7 @@ def _is_data(picture: Exchange, seen: Observation) -> bool:
 def _how_it_failed(exchange: Exchange) -> str:
     if exchange.status is None:
         return f"got no answer ({exchange.error})"
-    if exchange.status >= 400:
+    if not exchange.ok:
         return f"answered {exchange.status}"
     # A single-page app's host answers a missing file with the app's page.
     return "is missing" if exchange.resource in _FILES and exchange.content_type == "text/html" else ""

@@ -113,7 +113,8 @@ class Exchange:
 
     @property
     def ok(self) -> bool:
-        return self.status is not None and self.status < 400
+        """PostgREST answers 300 when a second foreign key has made an embed ambiguous. That leads nowhere."""
+        return self.status is not None and self.status < 400 and self.status != 300
 
     @property
     def is_stopped_get(self) -> bool:
