@@ -20,7 +20,7 @@ WORDS = (
         "About us",
         "Cheap",
     ),
-    *("Ask", "sold", "open", "title", "town", "state", "kind", "/results"),
+    *("Ask", "Relist", "sold", "open", "title", "town", "state", "kind", "/results"),
 )
 GOODS = [
     {
@@ -38,7 +38,7 @@ GOODS = [
 SCRIPT = """
 const query = new URLSearchParams(location.search);
 const draw = (goods) => list.innerHTML = goods.map((one) => `<li><h3>${one.town}</h3><p>${one.title}</p>
-  <button>Ask</button>  ${one.state === "sold" ? "<i>Sold</i>" : ""}</li>`).join("");
+  <button>Ask</button>  ${one.state === "sold" ? "<i>Sold</i><button>Relist</button>" : ""}</li>`).join("");
 fetch("/api/goods").then((reply) => reply.json()).then((all) => {
   const sought = (query.get("town") ?? "").toLowerCase();
   draw(all.filter((one) => one.town.toLowerCase().includes(sought)).slice(0, query.has("price") ? 1 : 9));
@@ -85,7 +85,7 @@ def market(tmp_path_factory):
         ("/results?town=", "/results?q=", 'after searching in "Where"'),
         ("chip.innerText", "chip.innerText.toLowerCase()", "it is empty although rows match"),
         ('query.has("price")', "false", 'after clicking "Cheap"'),
-        ('=== "sold"', '=== "gone"', '"Sold" on the rows whose state is sold, but none of them has it'),
+        ('=== "sold"', '=== "gone"', '"Relist" on the rows whose state is sold, but none of them has it'),
         ('=== "sold"', '!== "sold"', "it is on other rows instead"),
         ("onClick: Object", "", "pressing it no longer does anything"),
     ],
@@ -100,7 +100,8 @@ def test_a_break_fails(market, old, new, said):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("<i>Sold", "<i>Gone for good"),
+        ("<button>Relist", "<button>Offer again"),
+        ("<i>Sold</i>", ""),
         ("<button>Ask</button>", "<button>Send a question</button>"),
         ("<button>Language</button>", ""),
         ("<a href=/>About us", "<a href=/about>About us"),

@@ -3,7 +3,7 @@
 import pytest
 
 import trout_nb as trout
-from tests.apps.site import Reply, page
+from tests.apps.site import Reply, page, redirect
 from trout_nb.api import setting_up
 
 WORDS = "Notes", "About", "All notes", "Print", "Save", "Saved", "Title"
@@ -117,3 +117,19 @@ def test_a_save_that_matches_no_row_fails_on_a_disposable_deployment(serve, tmp_
     assert "it matched no row" in app.run().causes[0].message
     titles = [request.body for request in site.received if request.method == "PATCH"]
     assert len(set(titles)) == len(titles)
+
+
+def test_a_screen_may_move_if_its_old_address_leads_to_it(serve, tmp_path):
+    def home(to):
+        return page(f"<h1>Notes</h1><a href={to}>About</a>")
+
+    about = page("<h1>About</h1><button>Print</button>")
+    site = serve({"/": home("/about"), "/about": about})
+    app = site.project(tmp_path, *WORDS, files=ROUTER)
+    app.build()
+
+    site.pages = {"/": home("/club/about"), "/about": redirect("/club/about"), "/club/about": about}
+    assert app.run().status == "pass"
+
+    site.pages["/club/about"] = page("<p>Soon</p>")
+    assert {failure.target for failure in app.run().failures} == {"/", "/about"}

@@ -11,6 +11,7 @@ from trout_nb.baseline.outline import fixed_parts
 from trout_nb.baseline.replacements import describe, replacements
 from trout_nb.model.observation import Element, Observation
 from trout_nb.model.payload import strings_in
+from trout_nb.model.routes import best_route
 from trout_nb.model.scenario import Check, Scenario
 from trout_nb.model.verdict import Failure
 
@@ -76,9 +77,19 @@ def judge(scenario: Scenario, seen: Observation, known: Known) -> Judgement:
             continue
         else:
             failures.append(_failure(check, miss))
+    if _has_moved(scenario, failures, seen, known):
+        changes.append(f"It has moved: {failures.pop().seen}.")
     if seen.limit:
         changes.append(f"{LIMIT}on {scenario.target}, {seen.limit}, so nothing there is reported as gone.")
     return Judgement(_with_crash(failures, scenario, seen, known), tuple(changes), waiting)
+
+
+def _has_moved(scenario: Scenario, failures: list[Failure], seen: Observation, known: Known) -> bool:
+    """The screen sends visitors on to an address that the baseline lacks, and all of its own parts are there."""
+    own = any(check.kind == "element" and not check.frame and not check.muted for check in scenario.checks)
+    only_landing = [failure.kind for failure in failures] == ["lands"]
+    new = seen.path.startswith("/") and not best_route(seen.path, known.recorded)
+    return scenario.kind == "screen" and own and only_landing and new and not seen.limit
 
 
 def _with_crash(

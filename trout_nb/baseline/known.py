@@ -35,11 +35,16 @@ class Known:
 
         self.nowhere: Observation | None = None
         """A visit to a path that the app does not have, once one has been made."""
+        self.recorded: set[str] = set()
+        """The routes that the baseline has."""
+        self.moved: dict[str, str] = {}
+        """The routes that now send visitors on to the same screen at another, each with that other."""
         self.openings: dict[str, set[str]] = {}
         """The words of each screen's first heading in the baseline, with the routes that have it."""
 
     def note_baseline(self, suite: Iterable[Scenario]) -> None:
         for scenario in suite:
+            self.recorded.add(scenario.target)
             own = (c for c in scenario.checks if c.kind == "element" and c.role == "heading" and not c.frame)
             if scenario.kind == "screen" and (first := next(own, None)):
                 self.openings.setdefault(words(first.name), set()).add(scenario.target)

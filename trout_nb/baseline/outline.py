@@ -50,6 +50,14 @@ class Outline:
     def in_data(self, element: Element) -> bool:
         return not self._data.isdisjoint(element.rows)
 
+    def heads_a_list(self, element: Element) -> bool:
+        """It is the heading of a section that holds cards with headings of their own."""
+        headings = (other for other in self.seen.elements if other.role == "heading")
+        inner = {other.rows for other in headings if len(other.rows) > len(element.rows)}
+        return (
+            element.role == "heading" and sum(rows[: len(element.rows)] == element.rows for rows in inner) > 1
+        )
+
     def fixed(self) -> dict[Fixed, list[Element]]:
         """The fixed interface, in the page's order, each part with the elements that are it.
 

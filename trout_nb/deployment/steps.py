@@ -130,7 +130,7 @@ async def _take(tab: Tab, step: Step, before: Observation, index: int) -> str | 
         native = await tab.call("choose", index)
         if native is not None:
             await _apply(tab, index)
-        return await _choose(tab, index) if native is None else str(native)
+        return await _choose(tab, index, before.values) if native is None else str(native)
     await click(tab, index)
     return before.elements[index].name if step.do == "click" else ""
 
@@ -193,7 +193,7 @@ def _list_is_shut(seen: Observation) -> bool:
     return any(element.role == "combobox" and not element.covered for element in seen.elements)
 
 
-async def _choose(tab: Tab, index: int) -> str | None:
+async def _choose(tab: Tab, index: int, values: frozenset[str] = frozenset()) -> str | None:
     if (label := await tab.call("choose", index)) is not None:
         return str(label)
     # Opening a list only shows it, whatever choosing from it may do.
@@ -202,8 +202,14 @@ async def _choose(tab: Tab, index: int) -> str | None:
     await click(tab, index)
     opened = await tab.settle(_list_is_open)
     tab.holder.leave = choosing
-    for position, element in enumerate(opened.elements):
-        if element.role == "option" and element.hint != "selected" and not element.disabled:
-            await click(tab, position)
-            return element.name
+    options = [
+        (position, element.name)
+        for position, element in enumerate(opened.elements)
+        if element.role == "option" and element.hint != "selected" and not element.disabled
+    ]
+    if options:
+        # "All" changes nothing, and a value that some row has does.
+        position, name = min(options, key=lambda option: option[1] not in values)
+        await click(tab, position)
+        return name
     return "" if any(element.role == "option" for element in opened.elements) else None

@@ -12,6 +12,7 @@ from trout_nb.baseline.replacements import steps_followed
 from trout_nb.baseline.targets import how_to_allow
 from trout_nb.engine.database import NO_DATABASE
 from trout_nb.engine.job import Job
+from trout_nb.engine.moves import Moves
 from trout_nb.engine.outages import Outages
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.observation import Observation, Picture
@@ -44,6 +45,7 @@ class Replayer:
         self._job = job
         self._visitor = visitor
         self._outages = Outages(visitor, suite)
+        self._moves = Moves(visitor, suite)
         self._offering = {scenario.lead.screen for scenario in suite if scenario.lead}
         self._crossed = {scenario.target for scenario in suite if scenario.owner}
         self._third_parties = {host for scenario in suite for host in scenario.third_parties}
@@ -144,6 +146,8 @@ class Replayer:
             seen = replace(seen, detail="the control in its place cannot be used")
         if scenario.kind == "screen" and scenario.target in self._offering and not scenario.lead:
             self._visitor.remember(seen)
+        if any(failure.kind == "element" for failure in judge(scenario, seen, known).failures):
+            await self._moves.note(scenario, seen)
         judgement = judge(scenario, seen, known)
         obstacle = harness.trouble(seen)
         if not obstacle and (judgement.failures or judgement.waiting or scenario.owner):

@@ -21,9 +21,9 @@ _ENOUGH = 3
 class Display:
     """Answers whether a value from a reply is on the screen."""
 
-    def __init__(self, seen: Observation) -> None:
+    def __init__(self, seen: Observation, frame: bool = True) -> None:
         texts = [*seen.texts, *seen.entries]
-        self._text = "\n".join([*texts, *seen.frame_texts]).casefold()
+        self._text = "\n".join([*texts, *(seen.frame_texts if frame else ())]).casefold()
         self._sums = {value_of(amount) for amount in amounts(running_text(texts))}
 
     def count(self, values: list[Any], scale: int) -> int:
@@ -44,7 +44,7 @@ def _fields(group: list[Exchange]) -> dict[str, list[Any]]:
 
 def _shown_fields(group: list[Exchange], seen: Observation, known: Known) -> set[tuple[str, int]]:
     """The fields that every row has a telling value for, and that the screen plainly draws from."""
-    display, found = Display(seen), set()
+    whole, own, found = Display(seen), Display(seen, frame=False), set()
     for field, values in _fields(group).items():
         if field.count(".") > 1 or not all(isinstance(value, str | int | float) for value in values):
             continue
@@ -53,6 +53,8 @@ def _shown_fields(group: list[Exchange], seen: Observation, known: Known) -> set
         scales = [_AS_TEXT] if telling and not any(map(known.confirms, texts)) else []
         if min(_numbers(values), default=0) > 0 and not re.search(r"(^|[._])id$", field):
             scales += [_AS_MONEY, _AS_CENTS]
+        # The name in the header is the account's, though a row's embedded owner may have the same.
+        display = own if "." in field else whole
         needed = min(len(set(values)), _ENOUGH)
         found.update([(field, scale) for scale in scales if display.count(values, scale) >= needed][:1])
     return found
@@ -86,7 +88,7 @@ def _judge_shown(check: Check, seen: Observation, known: Known) -> Miss | None:
     if not rows or Display(seen).count(values, check.count):
         return None
     if check.name.partition(".")[0] not in found:
-        return Miss("the reply no longer has it")
+        return None if _shown_elsewhere(check, seen, known) else Miss("the reply no longer has it")
     if not values:
         return Miss("it is empty in every row") if len(rows) > 1 else None
     return Miss(

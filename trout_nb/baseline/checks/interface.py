@@ -51,9 +51,8 @@ def _judge_element(check: Check, seen: Observation, known: Known) -> Miss | None
     if not leading:
         now = Outline(seen, known).destination(found[0]) or "somewhere else"
         # A link to the screen that it is on, such as `#`, led nowhere.
-        return Miss(
-            f"it leads to {now}", cause, harmless=check.route == seen.visit.target and not seen.before
-        )
+        was_dead = check.route == seen.visit.target and not seen.before
+        return Miss(f"it leads to {now}", cause, harmless=was_dead or known.moved.get(check.route) == now)
     if check.usable and not any(map(_usable, leading)):
         return Miss("it is disabled" if leading[0].disabled else "it is covered or invisible", cause)
     if _HANDLED in check.known and all(element.handled is False for element in leading):

@@ -1,4 +1,4 @@
-"""A badge or a button that only rows of one kind have, such as "Sold" or "Cancel", is still on those rows."""
+"""A badge or a button that only rows of one kind have, such as "Sold" or "Cancel", stays with that kind."""
 
 import re
 from collections.abc import Iterator
@@ -72,6 +72,7 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
                     kind="mark",
                     expect=f'"{mark}" on the rows whose {field} is {"its own" if kind == _ME else kind.lower()}',
                     request=name,
+                    role=next((e.role for e in parts[0][0][0].elements if mark in (e.name, e.handle)), ""),
                     name=mark,
                     by=by,
                     fields={field: kind},
@@ -92,7 +93,10 @@ def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
     if any(check.name in _labels(place) for place in others):
         return Miss("it is on other rows instead")
     new = {mark for mark in _marks(having, others) - set(check.known) if words(mark) not in _fetched(source)}
-    return Miss("other words are in its place" if new else "none of them has it", harmless=bool(new))
+    # Nobody is stopped by a badge that is gone, as they are by a button.
+    return Miss(
+        "other words are in its place" if new else "none of them has it", harmless=bool(new) or not check.role
+    )
 
 
 MARK = Rule("mark", _learn, _judge)

@@ -58,6 +58,8 @@ function nameOf(node, role) {
     () => (beside ? piecesOf(beside) : []),
     () => [node.getAttribute("placeholder") ?? node.getAttribute("alt") ?? node.querySelector("img[alt]")?.alt],
     () => [node.getAttribute("title")],
+    // With no label, "Category" or "Newest first" is all that tells one list from the next.
+    () => (role === "combobox" && !node.matches(FIELD) ? piecesOf(node) : []),
   ];
   for (const way of ways) {
     const pieces = (way() ?? []).map(squeeze).filter(Boolean);

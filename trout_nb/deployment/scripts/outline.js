@@ -12,6 +12,7 @@ function likeness(node) {
 
 // React keeps a handler among an element's props, and a card may sit in a wrapper that only animates it.
 function opensOnClick(row) {
+  if (row.matches("button:not([role], [aria-haspopup], form *)")) return piecesOf(row).length > 2;
   if (row.closest("a[href], button, label")) return false;
   for (let node = row; node; node = node.children.length === 1 ? node.firstElementChild : null) {
     if (node.matches("a[href], button, label")) return false;

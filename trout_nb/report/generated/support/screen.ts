@@ -120,7 +120,8 @@ export class Screen extends Tab {
     // A list that is still sliding in would lose the click.
     for (const deadline = Date.now() + 3000; first()?.covered && Date.now() < deadline; ) ({ elements } = await this.settle());
     if (!first()) return undefined;
-    const index = elements.findIndex(({ role, hint, disabled }) => role === "option" && hint !== "selected" && !disabled);
+    const options = elements.filter(({ role, hint, disabled }) => role === "option" && hint !== "selected" && !disabled);
+    const index = elements.indexOf(options.find(({ name }) => this.fetched.has(name)) ?? options[0]);
     if (index >= 0) await this.clickAt(index);
     return elements[index]?.name ?? "";
   }
