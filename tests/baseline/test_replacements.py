@@ -1,5 +1,7 @@
 """What is replaced in its place is a change. What is lost, or replaced by trouble, is a failure."""
 
+from dataclasses import replace
+
 import pytest
 
 from trout_nb.baseline.drafts import inherit
@@ -7,7 +9,7 @@ from trout_nb.baseline.judge import judge
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import learn
 from trout_nb.model.map import Map, Screen
-from trout_nb.model.observation import Element, Observation
+from trout_nb.model.observation import Element, Observation, Row
 from trout_nb.model.scenario import Subject
 from trout_nb.model.visit import Visit
 
@@ -100,3 +102,14 @@ def test_a_menu_may_be_relabelled_with_a_name_that_another_link_has():
 
     assert relabelled.failures == ()
     assert [failure.seen for failure in swapped.failures] == ["it leads to /terms", "it leads to /fees"]
+
+
+def test_a_section_whose_heading_is_reworded_is_not_taken_for_a_card():
+    def home(hero):
+        heading = Element("heading", hero, pieces=(hero,), rows=(0,))
+        rows = Row(0, (hero,), (0, 1)), Row(0, ("Brook rod",), (1, 2))
+        return replace(screen([]), elements=(heading,), rows=rows, texts=(hero, "Brook rod"))
+
+    recorded = learn(Subject(kind="screen", target="/", role="anonymous"), [home("Orders")] * 3, KNOWN)
+
+    assert "in its place" in judge(recorded, home("All that you bought"), KNOWN).changes[0]

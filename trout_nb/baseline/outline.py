@@ -50,13 +50,15 @@ class Outline:
     def in_data(self, element: Element) -> bool:
         return not self._data.isdisjoint(element.rows)
 
-    def heads_a_list(self, element: Element) -> bool:
-        """It is the heading of a section that holds cards with headings of their own."""
-        headings = (other for other in self.seen.elements if other.role == "heading")
-        inner = {other.rows for other in headings if len(other.rows) > len(element.rows)}
-        return (
-            element.role == "heading" and sum(rows[: len(element.rows)] == element.rows for rows in inner) > 1
-        )
+    def heads_a_section(self, element: Element) -> bool:
+        """Its row is no card: it holds cards with headings of their own, or no row beside it has a heading."""
+        if element.role != "heading" or not element.rows:
+            return False
+        depth, row = len(element.rows), self.seen.rows[element.rows[-1]]
+        headed = {other.rows for other in self.seen.elements if other.role == "heading"} - {element.rows}
+        inside = [rows for rows in headed if rows[:depth] == element.rows]
+        beside = [rows for rows in headed if not set(rows).isdisjoint(self._groups[row.group])]
+        return len(inside) > 1 or not (beside or row.listed)
 
     def fixed(self) -> dict[Fixed, list[Element]]:
         """The fixed interface, in the page's order, each part with the elements that are it.

@@ -43,7 +43,7 @@ def unnamed(seen: Observation, known: Known, role: str, frame: bool) -> list[Ele
             namesakes[element.role, element.name].append(element)
         repeated = {id(found[0]) for found in namesakes.values() if len(found) > 1}
         seen.memo["unnamed"] = [
-            e for e in strangers if not outline.in_data(e) or id(e) in repeated or outline.heads_a_list(e)
+            e for e in strangers if not outline.in_data(e) or id(e) in repeated or outline.heads_a_section(e)
         ]
     return [e for e in seen.memo["unnamed"] if e.role == role and (e.region == "frame") == frame]
 
