@@ -9,28 +9,33 @@ from trout_nb.baseline.replacements import leads_to
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.observation import Observation
 from trout_nb.model.routes import parameters
-from trout_nb.model.scenario import Scenario
+from trout_nb.model.scenario import Check, Scenario
 
 
 class Moves:
     def __init__(self, visitor: Visitor, suite: Sequence[Scenario]) -> None:
         self._visitor = visitor
         self._unasked = {
-            scenario.target: scenario
+            (scenario.target, scenario.role): scenario
             for scenario in suite
             if scenario.kind == "screen" and not scenario.refused and not parameters(scenario.target)
         }
         self._turn = asyncio.Lock()
 
     async def note(self, scenario: Scenario, seen: Observation) -> None:
-        """Visits each route that `seen` should link to and does not. It has moved if it passes elsewhere."""
+        """Visits the old route of each link that now leads elsewhere. It has moved if it passes where it lands."""
         known = self._visitor.known
-        routes = {check.route for check in scenario.checks if check.kind == "element" and check.route}
-        for route in sorted(routes):
-            if any(leads_to(element, route, seen) for element in seen.elements):
-                continue
+        for route in sorted({check.route for check in scenario.checks if _leads_elsewhere(check, seen)}):
             async with self._turn:
-                if (screen := self._unasked.pop(route, None)) and not self._visitor.doubts.of_screen(route):
+                screen = self._unasked.pop((route, scenario.role), None)
+                if screen and not self._visitor.doubts.of_screen(route):
                     there = await self._visitor.observe(screen, route)
                     if not (there.trouble or stayed(there) or judge(screen, there, known).failures):
                         known.moved[route] = known.route_of(there.path, there)
+
+
+def _leads_elsewhere(check: Check, seen: Observation) -> bool:
+    links = [
+        element for element in seen.elements if element.answers_to(check.role, check.name, check.partial)
+    ]
+    return bool(links) and not any(leads_to(link, check.route, seen) for link in links)
