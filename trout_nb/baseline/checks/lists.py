@@ -1,4 +1,4 @@
-"""A list keeps out the rows that it kept out, and is not turned upside down."""
+"""A list keeps out the rows that it kept out, and stays sorted."""
 
 import re
 from collections import Counter
@@ -186,7 +186,8 @@ def _judge_order(check: Check, seen: Observation, known: Known) -> Miss | None:
     if source is None or (way := _direction(source, check.by, check.name)) in (None, check.form):
         return None
     if way != "neither":
-        return Miss("they run the other way")
+        # Which way a screen sorts is its owner's choice. Which way a control that a person used sorts is not.
+        return Miss("they run the other way", harmless=not seen.before)
     unsorted = check.usable and not source.stored and "order" not in dict(_asked(source))
     return Miss("they are no longer sorted") if unsorted else Miss("they are in another order", harmless=True)
 
