@@ -22,8 +22,8 @@ class Known:
         self.filters: defaultdict[str, set[Filter]] = defaultdict(set)
         """What the source's queries of each table filter by."""
         self._selects = [operation for operation in source.data_operations if operation.operation == "select"]
-        for operation in source.data_operations:
-            if operation.operation == "select" and operation.table:
+        for operation in self._selects:
+            if operation.table:
                 self.filters[operation.table].update(operation.filters)
         self._phrases = source.phrases
         self._names = source.names

@@ -8,7 +8,7 @@ from trout_nb.baseline.checks.effects import writes_of
 from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import Unlearnable, learn
 from trout_nb.baseline.refusal import stayed
-from trout_nb.engine.record import Recorded, record
+from trout_nb.engine.record import Recorded, held_back, record
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.scenario import HeldBack, Subject
 from trout_nb.model.visit import Step
@@ -52,8 +52,7 @@ async def try_out(visitor: Visitor, subject: Subject) -> tuple[Recorded | HeldBa
         return None, []
     seen = await visitor.observe(subject, paths[0])
     if seen.trouble:
-        reason = f"after {' and '.join(map(str, subject.steps))}, {seen.detail}"
-        return HeldBack(target=subject.target, role=subject.role, kind=subject.kind, reason=reason), []
+        return held_back(subject, seen.detail), []
     same_screen = seen.before is not None and seen.path == seen.before.path
     next_steps = exploration.revealed(seen, visitor.known) if same_screen and len(subject.steps) == 1 else []
     further = [_taking(subject, step) for step in next_steps]

@@ -34,10 +34,12 @@ async def record(visitor: Visitor, subject: Subject, first: Observation | None =
         scenario, fresh = await _repeat(visitor, subject, takes)
         return Recorded(await _prove(visitor, scenario, fresh), takes, fresh)
     except Unlearnable as reason:
-        after = f"after {' and '.join(map(str, subject.steps))}, " if subject.steps else ""
-        return HeldBack(
-            target=subject.target, role=subject.role, kind=subject.kind, reason=f"{after}{reason}"
-        )
+        return held_back(subject, str(reason))
+
+
+def held_back(subject: Subject, reason: str) -> HeldBack:
+    after = f"after {' and '.join(map(str, subject.steps))}, " if subject.steps else ""
+    return HeldBack(target=subject.target, role=subject.role, kind=subject.kind, reason=f"{after}{reason}")
 
 
 async def _repeat(

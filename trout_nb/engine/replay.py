@@ -146,9 +146,10 @@ class Replayer:
             seen = replace(seen, detail="the control in its place cannot be used")
         if scenario.kind == "screen" and scenario.target in self._offering and not scenario.lead:
             self._visitor.remember(seen)
-        if any(failure.kind == "element" for failure in judge(scenario, seen, known).failures):
-            await self._moves.note(scenario, seen)
         judgement = judge(scenario, seen, known)
+        if any(failure.kind == "element" for failure in judgement.failures):
+            await self._moves.note(scenario, seen)
+            judgement = judge(scenario, seen, known)
         obstacle = harness.trouble(seen)
         if not obstacle and (judgement.failures or judgement.waiting or scenario.owner):
             obstacle = await self._outages.explain(scenario, seen)

@@ -88,8 +88,8 @@ def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
     if seen.before is None:
         return None
     before, after, term = listed(seen.before, known), listed(seen, known), seen.term.casefold()
-    same_data = bool(check.query) and check.query == _data_before(seen)
     if _SAME_DATA in check.known:
+        same_data = bool(check.query) and check.query == _data_before(seen)
         return Miss("it is empty although the data is the same") if same_data and not after else None
     had, kept = (sum(term in row for row in rows) for rows in (before, after))
     if before == after and had < len(before) and (had or len(before) > 2):

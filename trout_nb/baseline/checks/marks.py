@@ -58,15 +58,15 @@ def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
     first = recordings[0]
     for name, by, takes in titled_lists(recordings, known):
         taken: set[str] = set()
+        fetched = _fetched(takes[0])
         for field, kind in _kinds(takes[0], by, first, known):
             parts = [
                 _parted(s.listed(by), field, kind, seen) for s, seen in zip(takes, recordings, strict=True)
             ]
             marks = set.intersection(*(_marks(*pair) if pair[1] else set() for pair in parts))
             own = {mark for mark in marks if mark.startswith("(") or known.spells(mark)}
-            own = {
-                mark for mark in own if words(mark) not in _fetched(takes[0]) - {words(kind)}
-            } - first.values
+            data = fetched - {words(kind)}
+            own = {mark for mark in own if words(mark) not in data} - first.values
             for mark in sorted(own - taken):
                 yield Check(
                     kind="mark",
@@ -92,7 +92,8 @@ def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
         return None
     if any(check.name in _labels(place) for place in others):
         return Miss("it is on other rows instead")
-    new = {mark for mark in _marks(having, others) - set(check.known) if words(mark) not in _fetched(source)}
+    fetched = _fetched(source)
+    new = {mark for mark in _marks(having, others) - set(check.known) if words(mark) not in fetched}
     # Nobody is stopped by a badge that is gone, as they are by a button.
     return Miss(
         "other words are in its place" if new else "none of them has it", harmless=bool(new) or not check.role
