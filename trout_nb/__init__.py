@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from trout_nb.model.errors import InconclusiveError, RegressionError, SetupError, TroutError
 
 if TYPE_CHECKING:
+    from trout_nb.api.explaining import Explanation
     from trout_nb.api.exports import Export
     from trout_nb.api.facts import Facts
     from trout_nb.api.findings import Findings, Rules, audit, rules, seal
-    from trout_nb.api.gaps import Gaps
     from trout_nb.api.history import History
     from trout_nb.api.look import Look, Map, Plan
     from trout_nb.api.mutants import Mutants, mutate
     from trout_nb.api.nesting import nest_loop
     from trout_nb.api.project import Project
     from trout_nb.api.run import Comparison, Result, Run
-    from trout_nb.api.suite import Scenario, Suite
+    from trout_nb.api.suite import Gaps, Scenario, Suite
     from trout_nb.api.testing import MissingTests, OwnTests, missing, run_tests
     from trout_nb.workbench.bench import open_workbench
 
@@ -27,6 +27,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Comparison",
+    "Explanation",
     "Export",
     "Facts",
     "Findings",
@@ -60,17 +61,17 @@ __all__ = [
 
 # Each name is imported on first use, so that `import trout_nb` and `trout --help` stay quick.
 _MODULES = {
+    "explaining": ("Explanation",),
     "exports": ("Export",),
     "facts": ("Facts",),
     "findings": ("Findings", "Rules", "audit", "rules", "seal"),
-    "gaps": ("Gaps",),
     "history": ("History",),
     "look": ("Look", "Map", "Plan"),
     "mutants": ("Mutants", "mutate"),
     "nesting": ("nest_loop",),
     "project": ("Project",),
     "run": ("Comparison", "Result", "Run"),
-    "suite": ("Scenario", "Suite"),
+    "suite": ("Gaps", "Scenario", "Suite"),
     "testing": ("MissingTests", "OwnTests", "missing", "run_tests"),
 }
 

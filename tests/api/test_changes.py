@@ -5,14 +5,15 @@ import subprocess
 
 import pytest
 
-from trout_nb.api.changes import affected
+from tests.apps.checks import a_check
+from trout_nb.api.running import affected
 from trout_nb.api.workspace import Workspace
 from trout_nb.model.errors import SetupError
-from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.scenario import Scenario
 from trout_nb.store.folder import Folder
 
 NAMES = ("cart", "menu", "news")
-CHECKS = [Check(expect="a title", kind="title")]
+CHECKS = [a_check(expect="a title", kind="title")]
 SUITE = [Scenario(id=one, kind="screen", target=f"/{one}", role="anonymous", checks=CHECKS) for one in NAMES]
 PAGE = "export default function Page() {\n  return <p>Open</p>;\n}\n"
 CART = 'import Total from "../../lib/total";\nexport default () => <Total />;\n'

@@ -2,8 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-import trout_nb as trout
-from tests.apps.runs import outcome, run_record
+from tests.apps.runs import as_run, outcome, run_record
 from trout_nb.deployment import providers
 from trout_nb.deployment.policy import Leave, Policy
 from trout_nb.deployment.request import Request
@@ -20,7 +19,7 @@ def run():
         outcome("about", "?", "Down"),
         outcome("faq", "-"),
     ]
-    return trout.Run(run_record(results))
+    return as_run(run_record(results))
 
 
 def test_a_run_is_a_sequence_of_results_that_can_be_narrowed(run):
@@ -33,7 +32,7 @@ def test_a_run_is_a_sequence_of_results_that_can_be_narrowed(run):
 
 
 def test_two_runs_are_compared_by_what_came_out_differently(run):
-    earlier = trout.Run(
+    earlier = as_run(
         run_record([outcome("home", "F"), outcome("orders", "."), outcome("about", "?"), outcome("faq", ".")])
     )
 

@@ -9,7 +9,8 @@ from xml.etree import ElementTree
 from filelock import FileLock
 
 import trout_nb as trout
-from trout_nb.model.scenario import Check, Scenario
+from tests.apps.checks import a_check
+from trout_nb.model.scenario import Scenario
 from trout_nb.store.folder import Folder
 
 RUNNERS = Path(__file__).parent / "export_runners"
@@ -76,7 +77,7 @@ def configure(project, **settings):
 
 def scenario(name, target, *checks, **fields):
     """A scenario written by hand. Each check is the fields of a `Check`."""
-    made = [Check(**{"expect": check["kind"], "evidence": "it was so", **check}) for check in checks]
+    made = [a_check(**{"expect": check["kind"], "evidence": "it was so", **check}) for check in checks]
     return Scenario(**{"kind": "screen", "role": "anonymous", **fields}, id=name, target=target, checks=made)
 
 

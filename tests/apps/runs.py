@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from trout_nb.api.run import Run
+from trout_nb.api.workspace import Workspace
 from trout_nb.baseline.causes import causes_of
 from trout_nb.model.verdict import Attempt, Failure, Outcome, RunRecord, status_of
 
@@ -42,3 +44,7 @@ def runs_of(stories):
     """`stories` maps a scenario to one letter of `LETTERS` for each run."""
     days = zip(*stories.values(), strict=True)
     return [run_record(list(map(outcome, stories, letters)), day) for day, letters in enumerate(days)]
+
+
+def as_run(record):
+    return Run(Workspace.at("."), record)

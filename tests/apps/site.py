@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import trustme
 
 import trout_nb as trout
+from trout_nb.api.service import ManagedProject
 
 
 @dataclass
@@ -151,3 +152,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         """The site keeps its own log."""
+
+
+def trust(app):
+    """Confirms the project's `disposable`, `reads` and `reset`, as `trout trust` does."""
+    managed = ManagedProject(app.path)
+    managed.confirm_trust(managed.loosenings())

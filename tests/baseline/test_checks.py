@@ -7,8 +7,8 @@ import pytest
 from tests.apps.site import Reply, Site, page
 from tests.apps.visiting import in_browser
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import learn
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
 from trout_nb.model.scenario import Subject
 from trout_nb.model.visit import Visit
@@ -50,47 +50,47 @@ def changed(rows, **values):
 
 # name: (text to replace in the page, its replacement, the reply, what the first failure says was seen)
 BROKEN = {
-    "heading gone": ("<h1>Orders</h1>", "", ROWS, "it is gone"),
-    "button disabled": ("id=go", "disabled", ROWS, "it is disabled"),
+    "heading gone": ("<h1>Orders</h1>", "", ROWS, 'the heading "Orders" is gone'),
+    "button disabled": ("id=go", "disabled", ROWS, 'the button "Export" is disabled'),
     "button covered": (
         "<ul>",
         "<div style='position:fixed;inset:0'></div><ul>",
         ROWS,
-        "it is covered or invisible",
+        "is covered or invisible",
     ),
-    "button ignores clicks": ("id=go", "style=pointer-events:none", ROWS, "it is covered or invisible"),
-    "link leads elsewhere": ("href=/>", "href=/hoem>", ROWS, "it leads to /hoem"),
-    "row links lost their id": ("${row.id}", "${row.slug}", ROWS, "it shows a link to undefined"),
-    "names undefined": ("row.name", "row.title", ROWS, "it shows undefined"),
-    "names blank": ("${row.name}", "", ROWS, "none of them is on the screen"),
-    "sums a hundredfold": ("row.cents / 100", "row.cents", ROWS, "the sums on the screen are others"),
-    "decimals lost": (".toFixed(2)", "", ROWS, "no value has that format now"),
-    "dates invalid": ("row.at", "row.when", ROWS, "it shows Invalid Date"),
+    "button ignores clicks": ("id=go", "style=pointer-events:none", ROWS, "is covered or invisible"),
+    "link leads elsewhere": ("href=/>", "href=/hoem>", ROWS, "now leads to /hoem"),
+    "row links lost their id": ("${row.id}", "${row.slug}", ROWS, "the screen shows a link to undefined"),
+    "names undefined": ("row.name", "row.title", ROWS, "the screen shows undefined"),
+    "names blank": ("${row.name}", "", ROWS, "is no longer on the screen"),
+    "sums a hundredfold": ("row.cents / 100", "row.cents", ROWS, "the sums on the screen are not the cents"),
+    "decimals lost": (".toFixed(2)", "", ROWS, "money has lost its two decimals"),
+    "dates invalid": ("row.at", "row.when", ROWS, "the screen shows Invalid Date"),
     **{
         f"dates raw, as {shown}{stamp}": (
             "new Date(row.at).toDateString()",
             f"'{shown}' + row.at",
             changed(ROWS, at=stamp),
-            "it shows a raw timestamp",
+            "the screen shows a raw timestamp",
         )
         for shown in ("", "It was sent on ")
         for stamp in ("2025-03-01T12:00:00+00:00", "2025-03-01 12:00:00+00", "2025-03-01 12:00:00.25371")
     },
-    "figure blank": ("rows.length", "rows.size", ROWS, "there is none"),
-    "prose wiped": (PROSE, "", ROWS, "most of it is gone"),
-    "styles gone": ("font-family", "none", ROWS, "it is drawn with the browser's defaults"),
+    "figure blank": ("rows.length", "rows.size", ROWS, 'there is no figure beside "Open now"'),
+    "prose wiped": (PROSE, "", ROWS, "most of the text is gone"),
+    "styles gone": ("font-family", "none", ROWS, "the screen has lost its styles"),
     "picture missing": ("<ul>", "<img src=/logo.png><ul>", ROWS, "image /logo.png answered 404"),
     "spinner stays": ("<ul>", "<p>Loading…</p><ul>", ROWS, "a spinner or placeholder never went away"),
-    "error thrown": ("fetch(", "setTimeout(() => null.map); fetch(", ROWS, 'it threw "TypeError'),
-    "list emptied": ("", "", [], "it has none"),
+    "error thrown": ("fetch(", "setTimeout(() => null.map); fetch(", ROWS, 'the page threw "TypeError'),
+    "list emptied": ("", "", [], "answers with no rows"),
     "field dropped": (
         "",
         "",
         [{k: v for k, v in row.items() if k != "open"} for row in ROWS],
-        "the field open is missing",
+        "answers without the field open",
     ),
-    "field retyped": ("", "", changed(ROWS, open="no"), "the field open is text, not boolean"),
-    "query fails": ("", "", Reply([], 500), "GET /api/orders answered 500"),
+    "field retyped": ("", "", changed(ROWS, open="no"), "gives the field open as text, not as boolean"),
+    "query fails": ("", "", Reply([], 500), "the list failed to load (GET /api/orders answered 500)"),
 }
 HARMLESS = {
     "rows edited": ("", "", changed(ROWS, name="Landing net", cents=400, open=False)),
@@ -137,7 +137,7 @@ def verdicts():
 
     seen = in_browser(site, visit_all)
     site.stop()
-    known = Known(Map(phrases=frozenset(PHRASES)), ["/orders", "/orders/:id"])
+    known = AppIndex(Map(phrases=frozenset(PHRASES)), ["/orders", "/orders/:id"])
     scenario = learn(Subject(kind="screen", target="/orders", role="anonymous"), seen[:3], known)
     return {"scenario": scenario} | {
         name: judge(scenario, one, known) for name, one in zip(variants, seen[3:], strict=True)
@@ -154,7 +154,7 @@ def test_the_scenario_names_the_fixed_interface_and_none_of_the_data(verdicts):
 
 @pytest.mark.parametrize("name", BROKEN)
 def test_what_a_user_would_call_broken_fails(verdicts, name):
-    assert verdicts[name].failures[0].seen.startswith(BROKEN[name][3])
+    assert BROKEN[name][3] in verdicts[name].failures[0].seen
 
 
 @pytest.mark.parametrize("name", ["unchanged", *HARMLESS])

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.apps.runs import outcome, run_record
-from trout_nb.api.run import Run
+from tests.apps.runs import as_run, outcome, run_record
 from trout_nb.baseline import shards
 from trout_nb.baseline.conclusion import concluded
 from trout_nb.model.errors import InconclusiveError
@@ -44,7 +43,7 @@ def test_a_run_that_checked_next_to_nothing_is_no_pass(results, status, note):
 
 def test_a_run_says_how_much_it_checked_in_every_form():
     record = run(passed(muted=2), skipped(), skipped("c", selected=False))
-    found = Run(record)
+    found = as_run(record)
 
     assert found.to_dict()["counts"] == {
         "scenarios": 2,
@@ -66,10 +65,10 @@ def test_a_run_says_how_much_it_checked_in_every_form():
 
 
 def test_a_limit_is_one_note_with_its_screens():
-    changes = ("Limit: only 400 elements were read.", "New: a link.")
-    found = run(passed(changes=changes), passed("b", changes=changes))
-    assert found.notes == ("Limit: only 400 elements were read. (on /a, /b)",)
-    assert repr(Run(found)).count("Limit") == 1
+    limit = "only 400 elements were read"
+    found = run(passed(limit=limit), passed("b", limit=limit))
+    assert found.notes == (f"Limit: on /a, /b, {limit}, so nothing there is reported as gone.",)
+    assert repr(as_run(found)).count("Limit") == 1
 
 
 def merged(*results):
@@ -78,7 +77,7 @@ def merged(*results):
     for index, own in enumerate(results, 1):
         part = run(*(one if one is own else skipped(one.id, selected=False) for one in results))
         part = part.model_copy(update={"shard": Shard(index=index, count=len(results), split="s")})
-        parts.append(RunRecord.model_validate(Run(part).to_dict(), extra="ignore"))
+        parts.append(RunRecord.model_validate(as_run(part).to_dict(), extra="ignore"))
     return shards.merged(parts, Map())
 
 
@@ -86,4 +85,4 @@ def test_merged_shards_are_judged_as_a_whole():
     whole = merged(passed(), passed("b", muted=10))
     assert (whole.status, whole.notes, whole.coverage.screens.reached) == ("pass", (), 2)
     whole = merged(passed(), skipped())
-    assert (whole.status, Run(whole).counts.skipped, len(whole.notes)) == ("inconclusive", 1, 1)
+    assert (whole.status, as_run(whole).counts.skipped, len(whole.notes)) == ("inconclusive", 1, 1)

@@ -1,10 +1,11 @@
 import pytest
 
+from tests.apps.checks import a_check
 from tests.apps.runs import outcome
 from trout_nb.baseline import coverage
 from trout_nb.baseline.gaps import rank_gaps
 from trout_nb.model.map import Map, Screen, ScreenState, Write
-from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.scenario import Scenario
 from trout_nb.model.visit import Step
 
 ORDER = "POST /rest/v1/orders"
@@ -44,13 +45,13 @@ def scenario(kind, target, *checks, steps=()):
 
 
 def paying(fate, request=ORDER, muted=None):
-    check = Check(kind="sends", expect="", request=request, evidence=f"In all 3, {fate}.", muted=muted)
+    check = a_check(kind="sends", expect="", request=request, evidence=f"In all 3, {fate}.", muted=muted)
     return scenario("write", "/cart", check, steps=[Step(do="submit", name="Pay 12 €")])
 
 
 SCREENS = [
-    scenario("screen", "/cart", *(Check(kind="element", expect="", name=n) for n in ("Saved", "Sold out"))),
-    scenario("screen", "/admin", Check(kind="refused", expect="")),
+    scenario("screen", "/cart", *(a_check(kind="element", expect="", name=n) for n in ("Saved", "Sold out"))),
+    scenario("screen", "/admin", a_check(kind="refused", expect="")),
 ]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from trout_nb.baseline.exploration import steps_on
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Element, Observation
 from trout_nb.model.visit import Visit
@@ -35,7 +35,7 @@ def button(label):
 )
 def test_the_sender_is_never_the_way_out_and_may_be_an_icon(field, labels, senders):
     elements = (Element("textbox", "Note", pieces=("Note",), hint=field, form=0), *map(button, labels))
-    known = Known(Map(phrases=frozenset(element.name for element in elements)))
+    known = AppIndex(Map(phrases=frozenset(element.name for element in elements)))
 
     steps = steps_on(Observation(Visit("anonymous", "/", "/"), elements=elements), known)
 

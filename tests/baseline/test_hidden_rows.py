@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from trout_nb.baseline.hidden_rows import by_policies, query_of
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import learn
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Column, Map, Policy, Table
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.scenario import Subject
@@ -100,7 +100,7 @@ def test_where_the_policies_do_not_say_a_table_is_judged_by_what_two_accounts_ge
     def both(mine, owners):
         return read("secondary", mine, read("primary", owners))
 
-    known = Known(Map())
+    known = AppIndex(Map())
     subject = Subject(
         kind="authorization", target="/rest/v1/bookings", role="secondary", owner="primary", base="supabase"
     )
@@ -109,4 +109,4 @@ def test_where_the_policies_do_not_say_a_table_is_judged_by_what_two_accounts_ge
     assert judge(scenario, both([1, 2], [1, 2, 3, 4]), known).failures == ()
     assert judge(scenario, both([1, 5], [1, 5]), known).failures == ()
     (failure,) = judge(scenario, both([1, 2, 3, 4], [1, 2, 3, 4]), known).failures
-    assert failure.seen == "secondary can now read them"
+    assert failure.seen == "secondary can now read the private rows of the table bookings"

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import learn
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Exchange, Observation, Row
 from trout_nb.model.scenario import Subject
 from trout_nb.model.visit import Step, Visit
 
-KNOWN = Known(Map())
+KNOWN = AppIndex(Map())
 RODS = [{"id": n, "name": name, "price": 20 * n} for n, name in enumerate(("Spey", "Brook", "Tenkara"), 1)]
 SORT = (Step(do="choose", role="combobox", name="Sort"),)
 
@@ -30,7 +30,7 @@ def test_a_screen_may_come_to_sort_the_other_way():
     judgement = judge(scenario, listing(RODS[::-1]), KNOWN)
 
     assert judgement.failures == ()
-    assert "they run the other way" in judgement.changes[0]
+    assert judgement.changes == ("The rows of rods run the other way by price.",)
 
 
 def test_a_chosen_sort_may_not():
@@ -43,5 +43,5 @@ def test_a_chosen_sort_may_not():
     scenario = learn(subject, [chosen(RODS)] * 3, KNOWN)
 
     assert [failure.seen for failure in judge(scenario, chosen(RODS[::-1]), KNOWN).failures] == [
-        "they run the other way"
+        "the rows of rods run the other way by price"
     ]

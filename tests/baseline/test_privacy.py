@@ -1,10 +1,9 @@
 import pytest
 
-from trout_nb.baseline.checks.privacy import PRIVATE_SCREEN
-from trout_nb.baseline.known import Known
+from tests.apps.checks import a_check
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Exchange, Observation
-from trout_nb.model.scenario import Check
 from trout_nb.model.visit import Visit
 
 OWNERS = ("shipped", "#5101", "02/05/2025", "$368.00")
@@ -29,6 +28,6 @@ def orders(role, texts, owner=None):
 )
 def test_own_rows_that_share_only_their_words_are_not_anothers_data(owners, others, exposed):
     seen = orders("secondary", others, orders("primary", owners))
-    check = Check(kind="private_screen", expect="the screen not to show primary's data", evidence="")
+    check = a_check(kind="private_screen", expect="the screen not to show primary's data", evidence="")
 
-    assert bool(PRIVATE_SCREEN.judge(check, seen, Known(Map()))) is exposed
+    assert bool(check.judge(seen, AppIndex(Map()))) is exposed

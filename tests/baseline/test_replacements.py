@@ -6,8 +6,9 @@ import pytest
 
 from trout_nb.baseline.drafts import inherit
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import learn
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.flat_check import flatten
 from trout_nb.model.map import Map, Screen
 from trout_nb.model.observation import Element, Observation, Row
 from trout_nb.model.scenario import Subject
@@ -28,7 +29,7 @@ PHRASES = {
     "orders.title",
     *(part[1] for part in PARTS),
 }
-KNOWN = Known(Map(phrases=frozenset(PHRASES), screens=(Screen(route="/fees"), Screen(route="/terms"))))
+KNOWN = AppIndex(Map(phrases=frozenset(PHRASES), screens=(Screen(route="/fees"), Screen(route="/terms"))))
 
 
 def screen(parts, **fields):
@@ -76,17 +77,18 @@ def test_trouble_or_another_kind_of_thing_in_its_place_fails(index, new):
 
 
 def test_nothing_is_called_gone_past_a_limit():
-    assert judged(1).failures[0].seen == "it is gone"
+    assert judged(1).failures[0].seen == 'the button "Export" is gone'
 
     judgement = judged(1, limit="only its first 20,000 elements were read")
 
     assert judgement.failures == ()
-    assert "20,000 elements" in judgement.changes[0]
 
 
 def test_a_mute_stays_with_its_own_link_of_two_that_read_alike():
     new = scenario()
-    checks = [c.model_copy(update={"muted": "moving"}) if c.route == "/fees" else c for c in new.checks]
+    checks = [
+        c.model_copy(update={"muted": "moving"}) if flatten(c).route == "/fees" else c for c in new.checks
+    ]
 
     rebuilt = inherit(new, new.model_copy(update={"checks": tuple(checks)}))
 
@@ -101,7 +103,10 @@ def test_a_menu_may_be_relabelled_with_a_name_that_another_link_has():
     swapped = judge(recorded, screen([("link", "Export", "/terms"), ("link", "Orders", "/fees")]), KNOWN)
 
     assert relabelled.failures == ()
-    assert [failure.seen for failure in swapped.failures] == ["it leads to /terms", "it leads to /fees"]
+    assert [failure.seen for failure in swapped.failures] == [
+        'the link "Export" to /fees now leads to /terms',
+        'the link "Orders" to /terms now leads to /fees',
+    ]
 
 
 def test_a_section_whose_heading_is_reworded_is_not_taken_for_a_card():

@@ -3,13 +3,13 @@
 import pytest
 
 from trout_nb.baseline import harness, requests
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.visit import Visit
 
 SITE = "https://shop.example"
-KNOWN = Known(Map())
+KNOWN = AppIndex(Map())
 
 
 def seeing(*exchanges):

@@ -1,10 +1,11 @@
+from tests.apps.checks import a_check
 from trout_nb.baseline.selection import select
 from trout_nb.model.impact import Impact
-from trout_nb.model.scenario import Check, Lead, Scenario
+from trout_nb.model.scenario import IdSource, Scenario
 
 
 def scenario(id_, target, role="anonymous", check=None, **fields):
-    checks = [Check(expect="it", **(check or {"kind": "title"}))]
+    checks = [a_check(expect="it", **(check or {"kind": "title"}))]
     return Scenario(id=id_, target=target, role=role, checks=checks, **{"kind": "screen"} | fields)
 
 
@@ -14,7 +15,7 @@ SUITE = [
     scenario(
         "list", "/items", check={"kind": "reply", "request": "GET /rest/v1/items", "select": "*,makers(*)"}
     ),
-    scenario("item", "/items/:id", lead=Lead(screen="/items")),
+    scenario("item", "/items/:id", lead=IdSource(screen="/items")),
     scenario("old", "/shop", check={"kind": "lands", "route": "/items"}),
     scenario("orders", "/orders", "primary"),
     scenario("refused", "/orders", check={"kind": "refused"}),

@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 import trout_nb as trout
-from trout_nb.api.changes import affected
+from trout_nb.api.running import affected
 from trout_nb.api.workspace import Workspace
 from trout_nb.store.folder import Folder
 

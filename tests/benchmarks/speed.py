@@ -19,7 +19,7 @@ from tests.apps import exported
 from trout_nb.api.workspace import WORKERS
 from trout_nb.deployment import chromium
 from trout_nb.deployment.browser import Browser
-from trout_nb.deployment.settling import LIMIT
+from trout_nb.deployment.readiness import LIMIT
 
 ROUNDS = 5
 

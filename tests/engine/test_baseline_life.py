@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 import trout_nb as trout
-from tests.apps.site import Reply, page, redirect
-from trout_nb.api import setting_up
+from tests.apps.site import Reply, page, redirect, trust
+from trout_nb.api.service import ManagedProject
 
 WORDS = (
     "Home",
@@ -65,7 +65,7 @@ def test_a_change_becomes_a_draft_and_only_approval_makes_it_the_baseline(site, 
 
     (draft,) = app.build().drafts
 
-    assert draft.difference == ('- the button "Print": it is gone', '+ the heading "My notes"')
+    assert draft.difference == ('- the button "Print" is gone', '+ the heading "My notes"')
     assert files(app) == before
     assert app.run().status == "fail"
     assert app.approve(draft.id) == ["screen-notes-anonymous"]
@@ -200,7 +200,7 @@ def test_a_form_is_sent_only_on_a_disposable_deployment_that_a_person_has_truste
     assert (untrusted.status, site.writes(), (tmp_path / "was-reset").exists()) == ("pass", [], False)
     assert "trout trust" in untrusted.notes[0]
 
-    setting_up.confirm_trust(app, setting_up.loosenings(app))
+    trust(app)
     assert (app.run().status, site.writes(), (tmp_path / "was-reset").exists()) == (
         "pass",
         ["POST /api/notes"],
@@ -210,8 +210,9 @@ def test_a_form_is_sent_only_on_a_disposable_deployment_that_a_person_has_truste
     site.pages["/api/notes"] = Reply({}, 500)
     del config["entrypoints"][0]["reset"]
     (tmp_path / ".trout/config.yaml").write_text(yaml.safe_dump(config))
-    refused = setting_up.trusting(app).run()
-    assert "but it answered 500" in refused.failures[0].message
+    (trusting := ManagedProject(app.path)).assume_trust()
+    refused = trusting.run()
+    assert "nothing was saved (POST /api/notes answered 500)" in refused.failures[0].message
     assert "data left by earlier runs may matter" in refused.notes[0]
 
 

@@ -1,7 +1,6 @@
 import yaml
 
-from tests.apps.site import page
-from trout_nb.api import setting_up
+from tests.apps.site import page, trust
 
 SOURCE = """export default function Notes() {
   const save = () => fetch("/api/notes", { method: "POST" });
@@ -33,7 +32,7 @@ def test_a_write_counts_once_it_succeeds_and_the_rest_is_listed(serve, tmp_path)
 
     config = {"entrypoints": [{"url": site.url, "disposable": True}]}
     (tmp_path / ".trout/config.yaml").write_text(yaml.safe_dump(config))
-    setting_up.confirm_trust(app, setting_up.loosenings(app))
+    trust(app)
 
     assert app.run().coverage.writes.reached == 1
     assert app.build().gaps.coverage.writes.reached == 1

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.apps.members import PASSWORD, WORDS, members_pages
-from tests.apps.site import Reply, page
-from trout_nb.api import setting_up
+from tests.apps.site import Reply, page, trust
 
 ORDERS = [{"id": 101, "title": "Brook rod"}, {"id": 102, "title": "Click reel"}]
 CLIENT = (
@@ -57,7 +56,7 @@ def test_a_get_that_is_listed_and_trusted_is_sent(serve, tmp_path):
     app.look()
     assert "/api/nightly" not in site.paths()
 
-    setting_up.confirm_trust(app, setting_up.loosenings(app))
+    trust(app)
     app.look()
 
     assert "/api/nightly" in site.paths()

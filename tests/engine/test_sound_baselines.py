@@ -3,8 +3,7 @@
 import pytest
 
 import trout_nb as trout
-from tests.apps.site import Reply, page, redirect
-from trout_nb.api import setting_up
+from tests.apps.site import Reply, page, redirect, trust
 
 WORDS = "Notes", "About", "All notes", "Print", "Save", "Saved", "Title"
 ROUTER = {
@@ -108,7 +107,7 @@ def test_a_save_that_matches_no_row_fails_on_a_disposable_deployment(serve, tmp_
     site = serve({"/": page(form, save), "/rest/v1/notes": patch})
     app = site.project(tmp_path, *WORDS)
     site.configure(tmp_path, disposable=True)
-    setting_up.confirm_trust(app, setting_up.loosenings(app))
+    trust(app)
     app.build()
     assert app.run().status == "pass"
 

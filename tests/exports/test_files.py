@@ -2,7 +2,6 @@
 
 import json
 import re
-from typing import get_args
 
 import pytest
 
@@ -11,8 +10,9 @@ from tests.apps.exported import project_with, scenario
 from tests.apps.site import page
 from tests.integrity.running.fixtures import sample
 from trout_nb.api.workspace import Workspace
+from trout_nb.model.check import kinds
 from trout_nb.model.map import Effect, Endpoint, Map, Screen
-from trout_nb.model.scenario import CheckKind, Draft, Lead
+from trout_nb.model.scenario import Draft, IdSource
 from trout_nb.model.visit import Step
 from trout_nb.report.generated import omissions, statements
 from trout_nb.report.generated.acting import ActingRoutes
@@ -49,13 +49,13 @@ def test_each_screen_gets_a_spec_and_the_endpoints_share_a_file(app):
 
 @pytest.mark.parametrize("base", [None, "site"])
 def test_every_kind_of_check_is_asserted_or_listed_as_not_exported(tmp_path, base):
-    kinds = set(get_args(CheckKind)) - {"steps"}
-    everything = scenario("all", "/all", *({"kind": kind} for kind in sorted(kinds)), base=base)
+    names = set(kinds()) - {"steps"}
+    everything = scenario("all", "/all", *({"kind": kind} for kind in sorted(names)), base=base)
 
     export = project_with(tmp_path, "https://shop.example", everything).generate()
 
     asserted = {check.kind for check in statements.asserted(everything)}
-    assert {one["kind"] for one in export.to_dict()["not_exported"]} == kinds - asserted
+    assert {one["kind"] for one in export.to_dict()["not_exported"]} == names - asserted
 
 
 def test_a_check_with_no_assertion_is_named_and_a_scenario_with_no_other_is_left_out(app, monkeypatch):
@@ -95,7 +95,7 @@ def test_a_scenario_that_would_ask_for_a_route_that_writes_is_left_out(tmp_path,
         scenario("order", "/orders/:id", OK),
         scenario("new", "/orders/new", OK),
         scenario("news", "/news", OK),
-        scenario("item", "/items/:id", OK, lead=Lead(screen="/orders/:id")),
+        scenario("item", "/items/:id", OK, lead=IdSource(screen="/orders/:id")),
         scenario("job", "/api/jobs/nightly", OK, kind="endpoint", base="site"),
     )
 

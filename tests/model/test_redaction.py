@@ -4,12 +4,12 @@ from urllib.parse import quote_plus
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trout_nb.model.redaction import guard_secret, redact
+from trout_nb.model.redaction import hide_secret, redact
 
 
 @given(st.text('XYZ &"\\é%', min_size=6, max_size=12).map(lambda text: f"Q{text}Q"))
 def test_a_secret_is_hidden_however_it_is_spelled(secret):
-    guard_secret(secret)
+    hide_secret(secret)
 
     assert "Q" not in redact(f"fill({secret}) sent {json.dumps(secret)} as {quote_plus(secret)}")
 

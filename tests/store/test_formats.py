@@ -6,8 +6,12 @@ import sqlite3
 from pathlib import Path
 
 import pytest
+import yaml
 
 import trout_nb as trout
+from tests.apps.checks import a_check
+from trout_nb.engine import decisions
+from trout_nb.model.flat_check import FlatCheck, flatten
 from trout_nb.store import deployments, history, home, projects, skills, yaml_files
 from trout_nb.store.folder import Folder
 from trout_nb.store.jobs import JobLog
@@ -45,29 +49,64 @@ def test_the_configuration_the_facts_and_the_trust_still_count(folder, sample):
     assert [item.needs for item in folder.plan().blocked] == ["account_secondary"]
 
 
-def test_a_scenario_of_each_kind_is_read_whole_and_a_draft_can_be_approved(folder):
-    before = {file: yaml_files.load(file).content for file in folder.file("scenarios").iterdir()}
-    kinds = [scenario.kind for scenario in folder.scenarios()]
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_flat_scenario_is_read_whole_and_written_in_the_newest_format(version, tmp_path):
+    folder = Folder(shutil.copytree(SAMPLES / str(version) / "trout", tmp_path / ".trout").parent)
+    stored = [yaml.safe_load(file.read_bytes()) for file in sorted(folder.file("scenarios").iterdir())]
 
     folder.save_scenarios(folder.scenarios())
+
+    assert len(stored) > 3
+    for before, scenario in zip(stored, folder.scenarios(), strict=True):
+        assert list(map(flatten, scenario.checks)) == [FlatCheck(**check) for check in before.pop("checks")]
+        now = scenario.model_dump(mode="json", exclude_defaults=True, exclude={"checks"})
+        assert {"version": version, **now} == before
+
+
+def test_a_draft_of_the_first_version_can_be_approved(folder):
     trout.Project(folder.root).approve("screen-home-anonymous")
 
-    assert kinds == ["authorization", "endpoint", "interaction", "screen", "write"]
-    assert {file: yaml_files.load(file).content for file in before} == before
     assert (len(folder.scenarios()), folder.drafts()) == (6, [])
 
 
-@pytest.mark.parametrize("version", range(2, yaml_files.VERSION + 1))
-def test_a_later_version_of_the_folder_is_read_whole(version, tmp_path):
-    folder = Folder(shutil.copytree(SAMPLES / str(version) / "trout", tmp_path / ".trout").parent)
+def test_a_draft_of_the_first_version_mutes_the_checks_that_its_lines_name(folder):
+    (draft,) = folder.drafts()
+    welcome = a_check("element", role="heading", name="Welcome", expect='the heading "Welcome"')
+    folder.save_scenarios([draft.scenario.model_copy(update={"checks": (*draft.scenario.checks, welcome)})])
+
+    decisions.mute(folder, draft.id, "reworded")
+
+    assert [c.name for scenario in folder.scenarios() for c in scenario.checks if c.muted == "reworded"] == [
+        "Welcome"
+    ]
+
+
+def test_the_plan_and_the_facts_of_the_second_version_are_read(tmp_path):
+    folder = Folder(shutil.copytree(SAMPLES / "2" / "trout", tmp_path / ".trout").parent)
+
+    assert folder.facts().found.cookies == {"offer": "soups"}
+    assert [item.reason for item in folder.plan().blocked] == ["may_write"]
+
+
+def test_the_third_version_is_read_whole(tmp_path):
+    folder = Folder(shutil.copytree(SAMPLES / "3" / "trout", tmp_path / ".trout").parent)
     before = {file: yaml_files.load(file).content for file in folder.file("scenarios").iterdir()}
 
     folder.save_scenarios(folder.scenarios())
 
     assert len(folder.scenarios()) == len(before) > 0
     assert {file: yaml_files.load(file).content for file in before} == before
-    assert folder.facts().found.cookies == {"offer": "soups"}
-    assert [item.reason for item in folder.plan().blocked] == ["may_write"]
+    assert folder.source_index().has("phrase", "Export")
+
+
+def test_a_recording_is_read_and_judged_as_it_was(tmp_path):
+    shutil.copytree(SAMPLES / "3" / "recordings", home.of_project(tmp_path) / "recordings")
+
+    explained = trout.Project(tmp_path).explain("screen-orders-anonymous")
+
+    assert [check.seen for check in explained.checks if check.outcome == "failed"] == [
+        'the button "Export" is gone'
+    ]
 
 
 @pytest.mark.parametrize("version", range(1, history.VERSION + 1))

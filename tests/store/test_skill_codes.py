@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import trout_nb
-from trout_nb.model.map import URGENT_CODES, Map, Notice
+from trout_nb.model.map import URGENT_CODES, Map, Notice, WarningCode
 from trout_nb.report.views.look import map_panel
 from trout_nb.store import skills
 
@@ -21,16 +21,11 @@ def nodes():
     return [node for file in PACKAGE.rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
 
 
-def codes_of_notices():
-    calls = (it for it in nodes() if isinstance(it, ast.Call) and "notice" in ast.unparse(it.func).lower())
-    given = (
-        it for call in calls for it in (*call.args[:1], *(k.value for k in call.keywords if k.arg == "code"))
-    )
-    return {it.value for it in given if isinstance(it, ast.Constant)}
+def test_each_code_that_is_acted_on_is_one_that_a_notice_is_made_with():
+    makers = (it for it in nodes() if isinstance(it, ast.Yield | ast.Call))
+    made = "\n".join(said for it in makers if re.match(r"\(?yield |_?[Nn]otice\(", said := ast.unparse(it)))
 
-
-def test_each_urgent_code_is_one_that_a_notice_can_have():
-    assert {*URGENT_CODES, "sign_in_failed"} <= codes_of_notices()
+    assert [code for code in WarningCode if f"WarningCode.{code.name}" not in made] == []
 
 
 def test_the_skill_names_exactly_the_urgent_codes():

@@ -1,8 +1,9 @@
 import pytest
 
 import trout_nb as trout
+from tests.apps.checks import a_check
 from tests.apps.members import PASSWORD, WORDS, members_pages
-from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.scenario import Scenario
 from trout_nb.store import deployments, facts, trust
 from trout_nb.store.folder import Folder
 
@@ -151,7 +152,7 @@ def test_adding_a_deployment_keeps_the_rest_of_its_config(tmp_path):
 def test_a_scenario_of_ours_never_takes_the_place_of_one_of_its(tmp_path):
     folder = left_by_testtrout(tmp_path)
     (theirs := folder.path / "scenarios/home.yaml").write_text(SCENARIO)
-    check = Check(expect="a title", kind="title")
+    check = a_check(expect="a title", kind="title")
 
     with pytest.raises(trout.SetupError, match=r"home\.yaml is TestTrout's"):
         folder.save_scenarios(

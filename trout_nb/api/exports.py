@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.workspace import Workspace
 from trout_nb.model.errors import SetupError
+from trout_nb.model.flat_check import flatten
 from trout_nb.model.scenario import Scenario
 from trout_nb.report.panel import Code, Item, Panel, Section, count, some
 from trout_nb.store.export import FOLDER, ExportFolder, settings_of
@@ -125,5 +126,5 @@ def _notes(omitted: Sequence["Omission"]) -> list[str]:
 
 def _routes(suite: Sequence[Scenario]) -> list[str]:
     """Every route that the baseline names, so that `/orders/new` is not taken for an order."""
-    linked = {check.route for scenario in suite for check in scenario.checks if check.route.startswith("/")}
+    linked = {route for s in suite for check in s.checks if (route := flatten(check).route).startswith("/")}
     return sorted(linked.union(scenario.target for scenario in suite) - {"/*"})

@@ -3,13 +3,13 @@
 import json
 
 from trout_nb.api import exports, pictures
-from trout_nb.api.facts import Facts
 from trout_nb.api.jobs import Jobs
 from trout_nb.api.look import Look, take_look
 from trout_nb.api.shown import Shown
 from trout_nb.api.workspace import Workspace
-from trout_nb.engine import approve
+from trout_nb.engine import decisions
 from trout_nb.model.errors import SetupError
+from trout_nb.model.map import WarningCode
 from trout_nb.report.html import as_html
 from trout_nb.report.views.suite import draft_panel
 from trout_nb.store import facts as stored
@@ -21,33 +21,40 @@ from trout_nb.widgets.settings_form import SettingsForm
 
 def facts_form(workspace: Workspace, jobs: Jobs | None = None) -> FactsForm:
     """With no `jobs` the form has a queue and a progress bar of its own."""
-    facts, queue = Facts(workspace), jobs or Jobs()
+    queue = jobs or Jobs()
 
     def save(values: dict[str, str]) -> None:
         plan = workspace.folder.plan()
         waiting: set[tuple[str, str]] = (
             {(item.target, item.reason) for item in plan.blocked} if plan else set()
         )
-        facts.set(**values)
+        workspace.give_facts(values)
         queue.submit(
             "Look", workspace.folder.root, lambda: take_look(workspace), lambda look: report(look, waiting)
         )
 
     def report(look: Shown, waiting: set[tuple[str, str]]) -> None:
         assert isinstance(look, Look)
-        refusals = [notice.message for notice in look.warnings if notice.code == "sign_in_failed"]
+        refusals = [notice.message for notice in look.warnings if notice.code == WarningCode.SIGN_IN_FAILED]
         opened = sorted({target for target, _ in waiting - {(b.target, b.reason) for b in look.plan.blocked}})
         # An account that was refused is asked for again.
-        refused = {f"account_{notice.subject}" for notice in look.warnings if notice.code == "sign_in_failed"}
+        refused = {
+            f"account_{notice.subject}"
+            for notice in look.warnings
+            if notice.code == WarningCode.SIGN_IN_FAILED
+        }
         form.show(
-            [fact.model_copy(update={"given": False}) if fact.name in refused else fact for fact in facts]
+            [
+                fact.model_copy(update={"given": False}) if fact.name in refused else fact
+                for fact in workspace.facts()
+            ]
         )
         said = f"Now ready: {', '.join(opened)}." if opened else "Saved. Nothing new opened up."
         form.status.value = remark(" ".join(refusals) or said, good=not refusals)
 
     below = [*([] if jobs else [queue.monitor.widget]), settings_form(workspace).widget]
     form = FactsForm(stored.checked_value, save, below)
-    form.show(list(facts))
+    form.show(workspace.facts())
     return form
 
 
@@ -73,11 +80,11 @@ def review(workspace: Workspace) -> Review:
         return {d.id: as_html(draft_panel(d, pictures.of_draft(folder.root, d))) for d in folder.drafts()}
 
     def approve_one(draft_id: str) -> None:
-        approve.approve(folder, [draft_id])
+        decisions.approve(folder, [draft_id])
         exports.refresh(workspace)
 
     def mute(draft_id: str, reason: str) -> None:
-        approve.mute(folder, draft_id, reason)
+        decisions.mute(folder, draft_id, reason)
         exports.refresh(workspace)
 
     return Review(drafts, approve_one, mute)

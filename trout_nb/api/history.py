@@ -1,17 +1,22 @@
 """Every run of a project, as DataFrames."""
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from trout_nb.analysis import frames
 from trout_nb.analysis.flakiness import flakiness
+from trout_nb.api.run import Run
 from trout_nb.api.shown import Shown
+from trout_nb.api.workspace import Workspace
+from trout_nb.baseline.causes import causes_of
+from trout_nb.model.errors import SetupError
 from trout_nb.report.panel import Panel
 from trout_nb.report.views.history import history_panel
 from trout_nb.store import history
+from trout_nb.store.evidence import EvidenceFolder
+from trout_nb.store.recordings import Recordings
 
 if TYPE_CHECKING:
     from trout_nb.report.charts import Chart
@@ -20,8 +25,9 @@ if TYPE_CHECKING:
 class History(Shown):
     """The runs as they were when this was made. Each method gives a fresh DataFrame, oldest run first."""
 
-    def __init__(self, root: Path) -> None:
-        stored = history.read(root)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        stored = history.read(workspace.folder.root)
         self._runs = frames.tidy_runs(stored["runs"])
         self._results = frames.tidy_results(stored["attempts"], self._runs)
         self._coverage = frames.tidy_coverage(stored["coverage"], self._runs)
@@ -29,6 +35,24 @@ class History(Shown):
     def runs(self) -> pd.DataFrame:
         """One row for each run: its `status`, and how many scenarios `passed`, `failed` and were `flakes`."""
         return frames.with_counts(self._runs, self._results)
+
+    def run(self, which: int | str = -1) -> Run:
+        """A past run, by its position or its id. One whose recordings are no longer kept has only its messages."""
+        ids, root = list(self._runs["run"]), self._workspace.folder.root
+        if not (which in ids if isinstance(which, str) else -len(ids) <= which < len(ids)):
+            hint = "`runs()` lists them." if ids else "Run first."
+            raise SetupError("no_such_run", f"The history has no run {which!r}. It has {len(ids)}.", hint)
+        run_id, evidence = which if isinstance(which, str) else ids[which], EvidenceFolder(root)
+        record = Recordings(root).run(run_id) or history.run(root, run_id)
+        # The pictures have moved if the project has.
+        results = [
+            r.model_copy(update={"evidence": evidence.of_failure(run_id, r.id, r.evidence)})
+            for r in record.results
+        ]
+        return Run(
+            self._workspace,
+            record.model_copy(update={"results": tuple(results), "causes": causes_of(results)}),
+        )
 
     def results(self) -> pd.DataFrame:
         """One row for each attempt. `classification` is the attempt's, and `verdict` the scenario's in that run."""

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from trout_nb.api.progress import watcher
-from trout_nb.api.shown import Shown
+from trout_nb.api.shown import Shown, panel_of
 from trout_nb.model.errors import TroutError
 from trout_nb.model.events import JobRecord, Progress
 from trout_nb.model.redaction import redact
@@ -53,7 +53,7 @@ class Jobs:
             job = self.log.update(job, state="running")
             self.changed()
             then(result := step())
-            panel = result._panel()
+            panel = panel_of(result)
             state, outcome = "done", f"{panel.badge}: {panel.summary}" if panel.badge else panel.summary
         except _Stopped:
             state, outcome = "stopped", "Nothing was changed."

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING, Any
 
-from trout_nb.api.facts import known_facts
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.suite import Suite, build_suite
 from trout_nb.api.workspace import Workspace
 from trout_nb.baseline.plan import plan_without_url, wanted_facts
 from trout_nb.model import map as source
+from trout_nb.model.map import WarningCode
 from trout_nb.model.plan import Blocked, LookRecord, PlanRecord
 from trout_nb.model.scenario import Subject
 from trout_nb.report.panel import Panel
@@ -85,7 +85,7 @@ class Look(Shown):
     def __init__(self, workspace: Workspace, record: LookRecord) -> None:
         self._workspace = workspace
         self._record = record
-        self._facts = known_facts(workspace)
+        self._facts = workspace.facts()
 
     @property
     def map(self) -> Map:
@@ -104,9 +104,9 @@ class Look(Shown):
 
     def build(self, *, workers: int | None = None) -> Suite:
         """Builds the baseline from this look. If facts were given since, it looks again first."""
-        current = self._record.url is not None and self._facts == known_facts(self._workspace)
-        sound = not any(notice.code == "sign_in_failed" for notice in self.warnings)
-        return build_suite(self._workspace, self._record if current and sound else None, workers)
+        current = self._record.url is not None and self._facts == self._workspace.facts()
+        sound = not any(notice.code == WarningCode.SIGN_IN_FAILED for notice in self.warnings)
+        return build_suite(self._workspace, workers, looked=self._record if current and sound else None)
 
     def to_dict(self) -> dict[str, Any]:
         found, plan = self._record.map, self._record.plan

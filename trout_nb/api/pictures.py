@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from trout_nb.baseline.checks.health import Visible
 from trout_nb.model.scenario import Draft, Scenario
 from trout_nb.model.verdict import Outcome
 from trout_nb.report.panel import Picture
@@ -27,7 +28,7 @@ def thumbnails(root: Path, scenarios: Iterable[Scenario]) -> list[Picture]:
     """One picture for each screen, as the first role that is let in sees it."""
     evidence, chosen = EvidenceFolder(root), {}
     for scenario in sorted(scenarios, key=lambda scenario: (scenario.target, scenario.kind != "screen")):
-        if scenario.target not in chosen and any(check.kind == "visible" for check in scenario.checks):
+        if scenario.target not in chosen and scenario.checks_of(Visible):
             chosen[scenario.target] = evidence.recorded(scenario.id)
     return _found(dict(list(chosen.items())[:_THUMBNAILS]))
 

@@ -1,4 +1,4 @@
-"""Shows a long step's progress: in place in a notebook or a terminal, and a line for each stage in a log."""
+"""Shows a long step's progress: in place in a notebook or a terminal, and a line now and then in a log."""
 
 import contextlib
 import sys
@@ -11,6 +11,9 @@ from trout_nb.model.events import Listener, Progress
 
 watcher: ContextVar[Listener | None] = ContextVar("watcher", default=None)
 """Set by a background job, which shows the progress itself."""
+
+
+_LOG_SECONDS = 5
 
 
 def showing_progress() -> contextlib.AbstractContextManager[Listener]:
@@ -59,12 +62,13 @@ def _in_terminal() -> Iterator[Listener]:
 
 @contextlib.contextmanager
 def _in_log() -> Iterator[Listener]:
-    last = None
+    shown_at, last = 0.0, Progress("Starting")
 
     def show(progress: Progress) -> None:
-        nonlocal last
-        if progress.done == 0 and progress is not last:
-            last = progress
-            print(f"{progress.stage}{f' ({progress.total})' if progress.total else ''}", file=sys.stderr)
+        nonlocal shown_at, last
+        begins = progress.stage != last.stage or progress.done == 0
+        if progress != last and (begins or time.monotonic() - shown_at > _LOG_SECONDS):
+            shown_at, last = time.monotonic(), progress
+            print(progress, file=sys.stderr, flush=True)
 
     yield show

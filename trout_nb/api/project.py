@@ -4,23 +4,21 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from trout_nb.api import exports, selection
+from trout_nb.api import exports
+from trout_nb.api.explaining import Explanation, accept_failures, explain_latest
 from trout_nb.api.facts import Facts
-from trout_nb.api.gaps import Gaps, find_gaps
 from trout_nb.api.look import Look, Map, Plan, take_look
-from trout_nb.api.merging import merge_shards
-from trout_nb.api.paths import AnyPath, project_root
+from trout_nb.api.paths import AnyPath
 from trout_nb.api.run import Run
-from trout_nb.api.running import run_suite
+from trout_nb.api.running import merge_shards, run_suite
 from trout_nb.api.shown import Shown, frame
-from trout_nb.api.suite import Suite, build_suite
+from trout_nb.api.suite import Gaps, Suite, build_suite, find_gaps
 from trout_nb.api.workspace import Workspace
-from trout_nb.engine.approve import approve
+from trout_nb.baseline.selection import matches
+from trout_nb.engine import decisions
 from trout_nb.model.errors import SetupError
 from trout_nb.model.scenario import SuiteRecord
-from trout_nb.model.urls import clean_url
 from trout_nb.report.panel import Code, Panel, Section, count
-from trout_nb.store.folder import Folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +39,7 @@ class Project(Shown):
     """
 
     def __init__(self, path: AnyPath = ".", url: str | None = None) -> None:
-        self._workspace = Workspace(Folder(project_root(path)), None if url is None else clean_url(url))
+        self._workspace = Workspace.at(path, url)
 
     @property
     def path(self) -> Path:
@@ -72,9 +70,15 @@ class Project(Shown):
         """What no scenario covers, most critical first. It needs no deployment."""
         return find_gaps(self._workspace)
 
-    def build(self, *, workers: int | None = None) -> Suite:
-        """Looks, then records, repeats and proves the baseline. A scenario that now fails becomes a draft."""
-        return build_suite(self._workspace, None, workers)
+    def build(
+        self, *, workers: int | None = None, only: str | Iterable[str] = (), full: bool = False
+    ) -> Suite:
+        """Looks, then records, repeats and proves the baseline. A scenario that now fails becomes a draft.
+
+        only: a pattern, or several, for the ids or targets to record. The rest of the baseline stays as it is.
+        full: records everything again, and not only what may have changed since the last build.
+        """
+        return build_suite(self._workspace, workers, only=_patterns(only), full=full)
 
     def propose(self, n: int = 5) -> Suite:
         """Records drafts for the `n` most critical gaps. They are in the result's `drafts`."""
@@ -86,9 +90,21 @@ class Project(Shown):
 
     def approve(self, *ids: str) -> list[str]:
         """Makes these drafts part of the baseline, and gives their ids."""
-        approved = approve(self._workspace.folder, ids)
+        approved = decisions.approve(self._workspace.folder, ids)
         exports.refresh(self._workspace)
         return approved
+
+    def discard(self, *ids: str) -> list[str]:
+        """Drops these drafts, and gives their ids. The baseline stays as it is."""
+        return decisions.discard(self._workspace.folder, ids)
+
+    def accept(self, *ids: str) -> list[str]:
+        """Makes what the last run saw of these failing scenarios the baseline, and gives their ids."""
+        return accept_failures(self._workspace, None, ids)
+
+    def explain(self, id: str) -> Explanation:
+        """Why a scenario of the last run or build came out as it did. It needs no browser."""
+        return explain_latest(self._workspace, id)
 
     def generate(self) -> exports.Export:
         """Writes the baseline to `tests/trout/`, for Playwright and Vitest. `build` and `approve` refresh it."""
@@ -123,14 +139,8 @@ class Project(Shown):
         cluster: a Dask client, or a scheduler's address, whose workers make the visits.
         """
         ids = None
-        if patterns := [only] if isinstance(only, str) else list(only):
-            suite = self._workspace.folder.scenarios()
-            ids = {
-                s.id
-                for s in suite
-                for p in patterns
-                if selection.fits(s.id, p) or selection.fits(s.target, p)
-            }
+        if patterns := _patterns(only):
+            ids = {s.id for s in self._workspace.folder.scenarios() if matches(patterns, s.id, s.target)}
         return run_suite(
             self._workspace,
             ids,
@@ -156,7 +166,7 @@ class Project(Shown):
         """Every run so far on this machine, as DataFrames."""
         from trout_nb.api.history import History
 
-        return History(self.path)
+        return History(self._workspace)
 
     def to_dict(self) -> dict[str, Any]:
         entrypoints = self._workspace.folder.config().entrypoints
@@ -181,3 +191,7 @@ class Project(Shown):
             next_step="Run it: run()." if scenarios else before,
             sections=[Section("Deployments", ("name", "URL"), rows)],
         )
+
+
+def _patterns(only: str | Iterable[str]) -> list[str]:
+    return [only] if isinstance(only, str) else list(only)

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from trout_nb.api import pictures, selection
+from trout_nb.api.explaining import Explanation, accept_failures, explain_result
 from trout_nb.api.paths import AnyPath, typed_path
 from trout_nb.api.shown import Shown, frame
+from trout_nb.api.workspace import Workspace
 from trout_nb.baseline.conclusion import concluded
 from trout_nb.model.errors import InconclusiveError, RegressionError
 from trout_nb.model.verdict import HARNESS, Counts, Outcome, RunRecord
@@ -20,18 +22,26 @@ if TYPE_CHECKING:
 class Result(Shown):
     """One scenario, judged."""
 
-    def __init__(self, record: Outcome) -> None:
+    def __init__(self, workspace: Workspace, run_id: str, record: Outcome) -> None:
+        self._workspace = workspace
+        self._run_id = run_id
         self._record = record
         self.id = record.id
         self.kind = record.kind
         self.target = record.target
         self.role = record.role
+        self.where = record.where
+        self.device = record.device
         self.classification = record.classification
         self.message = record.message
         self.changes = record.changes
         self.evidence = record.evidence
         self.selected_because = record.selected_because
         self.also_on_base = record.also_on_base
+
+    def explain(self) -> Explanation:
+        """Why it came out so: each check, what was seen, what was waited for, and what the guard did."""
+        return explain_result(self._workspace, self._run_id, self._record)
 
     def to_dict(self) -> dict[str, Any]:
         return self._record.model_dump(mode="json", exclude={"attempts": {"__all__": {"failures"}}})
@@ -47,7 +57,8 @@ class Result(Shown):
 class Run(Shown):
     """The baseline, replayed. `status` is pass, warning, fail or inconclusive."""
 
-    def __init__(self, record: RunRecord) -> None:
+    def __init__(self, workspace: Workspace, record: RunRecord) -> None:
+        self._workspace = workspace
         self._record = record
         self.id = record.id
         self.status = record.status
@@ -60,12 +71,16 @@ class Run(Shown):
     @property
     def results(self) -> list[Result]:
         """One for each scenario of the baseline, skipped ones too."""
-        return list(map(Result, self._record.results))
+        return [Result(self._workspace, self.id, result) for result in self._record.results]
 
     @property
     def failures(self) -> list[Result]:
         """The confirmed regressions."""
         return [result for result in self if result.classification == "assertion_failure"]
+
+    def accept(self, *ids: str) -> list[str]:
+        """Makes what this run saw of these failing scenarios the baseline. It refuses if the app has changed since."""
+        return accept_failures(self._workspace, self._record, ids)
 
     def raise_for_status(self) -> None:
         """Raises `RegressionError` on fail and `InconclusiveError` on inconclusive."""
@@ -87,7 +102,9 @@ class Run(Shown):
     ) -> "Run":
         """The part of this run whose results match every given pattern, with that part's own status."""
         patterns = {"id": id, "kind": kind, "target": target, "role": role, "classification": classification}
-        return Run(concluded(self._record, selection.where(self._record.results, **patterns)))
+        return Run(
+            self._workspace, concluded(self._record, selection.where(self._record.results, **patterns))
+        )
 
     def compare(self, earlier: "Run") -> "Comparison":
         """The scenarios that came out differently in this run than in `earlier`."""
@@ -112,7 +129,7 @@ class Run(Shown):
         return iter(self.results)
 
     def __getitem__(self, key: int | str) -> Result:
-        return Result(selection.pick(self._record.results, key))
+        return Result(self._workspace, self.id, selection.pick(self._record.results, key))
 
     def _ipython_key_completions_(self) -> list[str]:
         return [result.id for result in self._record.results]

@@ -1,15 +1,26 @@
-"""Starts a run: which scenarios, against what, and on which machines."""
+"""Starts a run: which scenarios, against what, and on which machines. It also joins the runs of shards."""
 
 import contextlib
-from collections.abc import Sequence
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
+from trout_nb.api.paths import AnyPath, typed_path
 from trout_nb.api.run import Run
-from trout_nb.api.workspace import Workspace
+from trout_nb.api.workspace import SETTINGS_FILES, Workspace
 from trout_nb.baseline import shards
+from trout_nb.baseline.selection import select
 from trout_nb.model.errors import SetupError
+from trout_nb.model.impact import Impact
 from trout_nb.model.scenario import Choice, Scenario
-from trout_nb.store import deployments, history
+from trout_nb.model.verdict import RunRecord
+from trout_nb.repository.edits import edits_since
+from trout_nb.repository.workspace import workspace_top
+from trout_nb.store import deployments, history, home
+
+_OWN_FILE = re.compile(r"(?:^|/)\.trout/")
 
 
 def run_suite(
@@ -46,14 +57,58 @@ def run_suite(
             from trout_nb.engine.cluster import connected
 
             replay = stack.enter_context(connected(cluster)).replay
-        return Run(workspace.perform(lambda job: run(job, suite, choice, other, replay), against, workers))
+        return Run(
+            workspace, workspace.perform(lambda job: run(job, suite, choice, other, replay), against, workers)
+        )
 
 
 def _choose(workspace: Workspace, scenarios: Sequence[Scenario], changed_since: str | None) -> Choice:
     if changed_since is None:
         return Choice(reasons={scenario.id: "" for scenario in scenarios})
-    from trout_nb.api.changes import affected
-
     reasons = affected(workspace, scenarios, changed_since)
     note = f"The changes since {changed_since} can affect {len(reasons)} of {len(scenarios)} scenarios."
     return Choice(reasons=reasons, notes=(note,))
+
+
+def affected(workspace: Workspace, scenarios: Sequence[Scenario], ref: str) -> dict[str, str]:
+    """The ids of the scenarios that the changes since `ref` can affect, each with the reason in a sentence.
+
+    Raises SetupError if git is missing, or cannot compare the project with `ref`.
+    """
+    from trout_nb.source.impact import impact_of
+
+    root = workspace.folder.root.resolve()
+    top = workspace_top(root)
+    edits = edits_since(top, ref)
+    folder = (root / ".trout").relative_to(top).as_posix()
+    own = {edit.path.removeprefix(f"{folder}/") for edit in edits if edit.path.startswith(f"{folder}/")}
+    if settings := own.intersection(SETTINGS_FILES):
+        impact = Impact(everything=f".trout/{min(settings)} changed, and every visit depends on it.")
+    else:
+        others = [edit for edit in edits if not _OWN_FILE.search(edit.path)]
+        impact = impact_of(top, root, others, cache=home.of_project(root) / "cache")
+    rewritten = {Path(path).stem for path in own if path.startswith("scenarios/")}
+    return select(scenarios, impact, rewritten, workspace.folder.facts().found.sign_in)
+
+
+def merge_shards(workspace: Workspace, runs: Iterable[Run | AnyPath]) -> Run:
+    from trout_nb.engine.run import stored
+
+    records = [
+        RunRecord.model_validate(run.to_dict(), extra="ignore")
+        if isinstance(run, Run)
+        else _read(typed_path(run))
+        for run in runs
+    ]
+    source = workspace.scan()
+    return Run(workspace, stored(workspace.folder, source, shards.merged(records, source)))
+
+
+def _read(path: Path) -> RunRecord:
+    hint = "Give what `trout run --shard I/N --json` printed."
+    try:
+        return RunRecord.model_validate(json.loads(path.read_bytes()), extra="ignore")
+    except OSError as error:
+        raise SetupError("bad_shards", f"Cannot read {path}: {error.strerror}.", hint) from None
+    except (ValueError, RecursionError):
+        raise SetupError("bad_shards", f"{path} is not the JSON of a run.", hint) from None

@@ -2,23 +2,19 @@
 
 import difflib
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from typing import TypeVar
 
+from trout_nb.baseline.selection import matches
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.verdict import Outcome
 
 Entry = TypeVar("Entry", Scenario, Outcome)
 
 
-def fits(value: str, pattern: str) -> bool:
-    return fnmatchcase(value.casefold(), pattern.strip().casefold())
-
-
 def where(entries: Sequence[Entry], **patterns: str | None) -> tuple[Entry, ...]:
     given = {name: pattern for name, pattern in patterns.items() if pattern is not None}
     return tuple(
-        e for e in entries if all(fits(getattr(e, name), pattern) for name, pattern in given.items())
+        e for e in entries if all(matches([pattern], getattr(e, name)) for name, pattern in given.items())
     )
 
 

@@ -38,3 +38,8 @@ def frame(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> "pd.Data
     import pandas as pd
 
     return pd.DataFrame(list(rows), columns=list(columns))
+
+
+def panel_of(result: Shown, **options: Any) -> Panel:
+    """For the ways in, which draw a result themselves."""
+    return result._panel(**options)

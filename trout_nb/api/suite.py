@@ -1,22 +1,58 @@
-"""The baseline: a sequence of scenarios that can be narrowed and run."""
+"""The baseline: a sequence of scenarios that can be narrowed and run, and what it does not reach."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from trout_nb.api import exports, pictures, selection
-from trout_nb.api.gaps import Gaps, find_gaps
 from trout_nb.api.run import Run
 from trout_nb.api.running import run_suite
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.workspace import Workspace
+from trout_nb.baseline import coverage
+from trout_nb.baseline.gaps import rank_gaps
 from trout_nb.model import scenario as stored
 from trout_nb.model.errors import SetupError
-from trout_nb.model.plan import LookRecord
+from trout_nb.model.flat_check import flatten
+from trout_nb.model.plan import Gap, LookRecord
+from trout_nb.model.verdict import Coverage
 from trout_nb.report.panel import Panel
 from trout_nb.report.views import suite as views
+from trout_nb.report.views.gaps import gaps_panel
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Gaps(Shown):
+    """The screens, endpoints, writes and screen states that no scenario reaches, most critical first."""
+
+    def __init__(self, gaps: list[Gap], coverage: Coverage) -> None:
+        self._gaps = gaps
+        self.coverage = coverage
+
+    def __iter__(self) -> Iterator[Gap]:
+        return iter(self._gaps)
+
+    def __len__(self) -> int:
+        return len(self._gaps)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"gaps": [gap.model_dump(mode="json") for gap in self], "coverage": self.coverage.model_dump()}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each gap."""
+        return frame(self.to_dict()["gaps"], list(Gap.model_fields))
+
+    def _panel(self, rich: bool = False) -> Panel:
+        return gaps_panel(self._gaps, self.coverage)
+
+
+def find_gaps(workspace: Workspace) -> Gaps:
+    folder, source = workspace.folder, workspace.scan()
+    suite = folder.scenarios()
+    return Gaps(
+        rank_gaps(source, folder.plan(), suite, folder.facts().intent), coverage.of_suite(source, suite)
+    )
 
 
 class Scenario(Shown):
@@ -29,7 +65,9 @@ class Scenario(Shown):
         self.kind = record.kind
         self.target = record.target
         self.role = record.role
-        self.checks = record.checks
+        self.where = record.where
+        self.device = record.device
+        self.checks = tuple(map(flatten, record.checks))
         self.catches = record.catches
 
     def run(self, against: str | None = None) -> Run:
@@ -39,10 +77,12 @@ class Scenario(Shown):
     def to_dict(self) -> dict[str, Any]:
         record = self._record
         return {
-            **record.model_dump(mode="json", include={"id", "kind", "target", "role", "source"}),
+            **record.model_dump(
+                mode="json", include={"id", "kind", "target", "role", "where", "device", "source"}
+            ),
             "steps": list(map(str, record.steps)),
             "checks": [
-                c.model_dump(include={"kind", "expect", "provenance", "evidence", "muted"})
+                c.model_dump(include={"kind", "expect", "step", "provenance", "evidence", "muted"})
                 for c in self.checks
             ],
             **record.model_dump(mode="json", include={"ignores", "catches", "misses"}),
@@ -85,6 +125,11 @@ class Suite(Shown):
     def notes(self) -> tuple[str, ...]:
         """What the build had to say, such as a role that could not sign in."""
         return self._record.notes
+
+    @property
+    def shut_out(self) -> tuple[str, ...]:
+        """The roles that could not sign in for the build."""
+        return self._record.shut_out
 
     @property
     def drafts(self) -> tuple[stored.Draft, ...]:
@@ -149,7 +194,7 @@ class Suite(Shown):
             "held_back": [item.model_dump() for item in self.held_back],
             "drafts": [
                 {
-                    **draft.scenario.model_dump(include={"id", "kind", "target", "role"}),
+                    **draft.scenario.model_dump(include={"id", "kind", "target", "role", "where", "device"}),
                     **draft.model_dump(mode="json", include={"difference", "retire"}),
                 }
                 for draft in self.drafts
@@ -170,10 +215,16 @@ class Suite(Shown):
         return views.build_panel(self._record, thumbnails, list(self._gaps), self._gaps.coverage)
 
 
-def build_suite(workspace: Workspace, looked: LookRecord | None, workers: int | None) -> Suite:
+def build_suite(
+    workspace: Workspace,
+    workers: int | None,
+    looked: LookRecord | None = None,
+    only: Sequence[str] = (),
+    full: bool = False,
+) -> Suite:
     from trout_nb.engine.build import build
 
-    record = workspace.perform(lambda job: build(job, looked), workers=workers)
+    record = workspace.perform(lambda job: build(job, looked, only, full), workers=workers)
     workspace.keep_url()
     try:
         exports.refresh(workspace)

@@ -1,17 +1,20 @@
 """What the public objects of one project share: its folder, its chosen URL, and the way to run a step."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from trout_nb.api.paths import AnyPath, project_root
 from trout_nb.api.progress import showing_progress
 from trout_nb.engine.loop import run_blocking
 from trout_nb.model.errors import SetupError
 from trout_nb.model.events import Listener, Progress
 from trout_nb.model.map import Map
+from trout_nb.model.plan import Fact
 from trout_nb.model.settings import Entrypoint
 from trout_nb.model.urls import clean_url, origin_of
 from trout_nb.store import deployments, home
+from trout_nb.store import facts as stored_facts
 from trout_nb.store.folder import Folder
 
 if TYPE_CHECKING:
@@ -33,6 +36,10 @@ class Workspace:
     url: str | None = None
     trusting: bool = False
     """Set only by `--trust` on the command line."""
+
+    @classmethod
+    def at(cls, path: AnyPath, url: str | None = None) -> "Workspace":
+        return cls(Folder(project_root(path)), None if url is None else clean_url(url))
 
     def scan(self) -> Map:
         from trout_nb.source import scan
@@ -61,6 +68,48 @@ class Workspace:
         if self.url and name and not any(entry.url == self.url for entry in self.folder.config().entrypoints):
             self.folder.set_entrypoint(name, url=self.url)
 
+    def facts(self) -> list[Fact]:
+        """The facts that the last look wanted, then the others that were given."""
+        folder = self.folder
+        given = {name: value is not None for name, value in stored_facts.values_of(folder).items()}
+        for entrypoint in folder.config().entrypoints[:1]:
+            given |= {
+                name: True
+                for name, key in stored_facts.URL_FACTS.items()
+                if name != "deployment_url" and getattr(entrypoint, key)
+            }
+        wanted = {fact.name: fact for fact in folder.facts().wanted}
+        if self.has_url():
+            wanted.pop("deployment_url", None)
+        else:
+            wanted.setdefault(
+                "deployment_url",
+                Fact(
+                    name="deployment_url",
+                    given=False,
+                    unlocks=("every screen",),
+                    how="The address that the app opens at.",
+                ),
+            )
+        facts = []
+        for name in dict.fromkeys([*wanted, *given]):
+            fact = wanted.get(name, Fact(name=name, given=False))
+            has = bool(given.get(name) or given.get(name.replace("account_", "session_", 1)))
+            how = stored_facts.why_unset(folder, name) if name in given and not has else fact.how
+            facts.append(fact.model_copy(update={"given": has, "how": how}))
+        return facts
+
+    def give_facts(self, values: Mapping[str, str | None]) -> None:
+        name = self.entrypoint_name()
+        if name is None:
+            raise SetupError(
+                "unknown_deployment",
+                f"{self.url} is not one of the project's deployments, so it takes no facts.",
+                f"To move the project there with its accounts: trout add . --url {self.url}",
+            )
+        self.keep_url()
+        stored_facts.give(self.folder, values, name)
+
     def set_deployment(self, name: str | None, url: str, read_only: bool = False) -> Entrypoint:
         """Adds a deployment, or moves one. With no `name` it is the first."""
         first = next((entry.name for entry in self.folder.config().entrypoints), _FIRST_NAME)
@@ -75,7 +124,9 @@ class Workspace:
             raise SetupError("bad_workers", f"{workers} workers cannot be used.", f"Use 1 to {MAX_WORKERS}.")
         deployment = deployments.resolve(self.folder, against or self.url, self.trusting)
         listener(Progress("Reading the source"))
-        return Job(self.folder, self.scan(), deployment, listener, workers or WORKERS)
+        return Job(
+            self.folder, self.scan(), deployment, listener, workers or WORKERS, self.folder.source_index()
+        )
 
     def perform(
         self,

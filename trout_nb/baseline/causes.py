@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from trout_nb.model.verdict import Cause, Outcome
-
-_EXPOSURES = ("private_reply", "private_screen", "private_table")
+from trout_nb.model.verdict import BLANK, SIGN_IN, Cause, Outcome
 
 
 def is_exposure(outcome: Outcome) -> bool:
     """Something that was refused is now shown. Nothing is reported before it."""
-    return outcome.access == "now shown" or any(failure.kind in _EXPOSURES for failure in outcome.failures)
+    return outcome.access == "now shown" or any(failure.exposes for failure in outcome.failures)
 
 
 def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
@@ -25,19 +23,19 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
             # A sign-in that got no answer is part of an outage that a visit saw.
             outage = outage or key
             key = key if _was_visited(outcome) else outage
-        elif outcome.classification == "assertion_failure":
+        elif outcome.failures:
             first = outcome.failures[0]
-            key = keys.get(first.cause) or first.cause or (outcome.target, first.expected, first.seen)
+            key = keys.get(first.cause) or first.cause or (outcome.target, first.check, first.seen)
             if is_exposure(outcome):
                 key = "exposure", first.cause or outcome.target
-            elif first.kind == "sign_in":
-                key = "sign_in"
+            elif first.kind == SIGN_IN:
+                key = SIGN_IN
             elif outcome.kind in ("interaction", "write"):
                 key = screens.get((outcome.target, outcome.role), key)
             else:
                 screens[outcome.target, outcome.role] = key
                 keys.update(
-                    {failure.cause: key for failure in outcome.failures[:3] if failure.cause == "blank"}
+                    {failure.cause: key for failure in outcome.failures[:3] if failure.cause == BLANK}
                 )
         groups[key].append(outcome)
     ranked = sorted(
@@ -56,7 +54,7 @@ def _was_visited(outcome: Outcome) -> bool:
 
 
 def _only_blank(outcome: Outcome) -> bool:
-    return bool(outcome.failures) and outcome.failures[0].cause == "blank"
+    return bool(outcome.failures) and outcome.failures[0].cause == BLANK
 
 
 def _says_most(outcome: Outcome) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from trout_nb.baseline import coverage
 from trout_nb.baseline.causes import causes_of
 from trout_nb.model.map import Map
-from trout_nb.model.verdict import LIMIT, Outcome, RunRecord, status_of, too_little
+from trout_nb.model.verdict import Outcome, RunRecord, status_of, too_little
 
 _NAMED_TARGETS = 3
 
@@ -36,9 +36,9 @@ def _notes(results: Sequence[Outcome]) -> Iterator[str]:
         yield reason
     limits: dict[str, set[str]] = {}
     for result in results:
-        for change in result.changes:
-            if change.startswith(LIMIT):
-                limits.setdefault(change, set()).add(result.target)
+        if result.limit:
+            limits.setdefault(result.limit, set()).add(result.target)
     for limit, targets in limits.items():
         more = f" and {len(targets) - _NAMED_TARGETS} more" if len(targets) > _NAMED_TARGETS else ""
-        yield f"{limit} (on {', '.join(sorted(targets)[:_NAMED_TARGETS])}{more})"
+        where = ", ".join(sorted(targets)[:_NAMED_TARGETS])
+        yield f"Limit: on {where}{more}, {limit}, so nothing there is reported as gone."

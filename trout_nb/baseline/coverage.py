@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from trout_nb.baseline.checks.effects import Sends
+from trout_nb.baseline.checks.interface import HasElement
 from trout_nb.model.map import Map, ScreenState, Write
 from trout_nb.model.observation import words
 from trout_nb.model.routes import is_mount, match
@@ -13,7 +15,6 @@ from trout_nb.model.vocabulary import says
 Sent = tuple[str, str]
 """A screen, and a request that was made on it, such as `POST /rest/v1/orders`."""
 
-_WENT_THROUGH = "it was sent"
 _HELD = ("passed", "flake", "contract_mismatch")
 
 
@@ -35,17 +36,15 @@ def sent_by(suite: Iterable[Scenario], *, succeeded: bool) -> list[Sent]:
     return [
         (scenario.target, check.request)
         for scenario in suite
-        for check in scenario.checks
-        if check.kind == "sends" and not check.muted and (_WENT_THROUGH in check.evidence) == succeeded
+        for check in scenario.checks_of(Sends)
+        if not check.muted and check.goes_through == succeeded
     ]
 
 
 def succeeded_in(scenario: Scenario, outcome: Outcome) -> tuple[str, ...]:
     """The writes that the scenario checks, and that the server accepted in this run."""
     made = outcome.attempts[-1].requests if outcome.classification in _HELD and outcome.attempts else ()
-    return tuple(
-        c.request for c in scenario.checks if c.kind == "sends" and not c.muted and c.request in made
-    )
+    return tuple(c.request for c in scenario.checks_of(Sends) if not c.muted and c.request in made)
 
 
 def writes_among(source: Map, sent: Sequence[Sent]) -> set[Write]:
@@ -79,7 +78,7 @@ def _reaches(scenario: Scenario, state: ScreenState) -> bool:
     names = [step.name for step in steps]
     # A tab or a form's button is on the screen whether or not it is used.
     if state.kind == "branch" or (state.kind == "dialog" and steps):
-        names += [c.name for c in scenario.checks if c.kind == "element" and not c.muted]
+        names += [c.name for c in scenario.checks_of(HasElement) if not c.muted]
     labels = [words(label) for label in state.labels]
     if not labels:
         return bool(steps)

@@ -8,7 +8,7 @@ from trout_nb.model.scenario import Scenario
 from trout_nb.model.verdict import HARNESS, Failure, Outcome
 
 
-def beside(scenario: Scenario, outcome: Outcome, on_base: Outcome, base: str) -> Outcome:
+def compared_with_base(scenario: Scenario, outcome: Outcome, on_base: Outcome, base: str) -> Outcome:
     """A failed `outcome`, given what the same scenario did on the base. One new failed check keeps it failing."""
     old = set(map(_gist, on_base.failures))
     new = tuple(failure for failure in outcome.failures if _gist(failure) not in old)
@@ -32,4 +32,4 @@ def doubts(on_base: Sequence[Outcome], base: str) -> list[str]:
 
 def _gist(failure: Failure) -> tuple[str, str]:
     """Counts and ports differ between two deployments that are broken alike."""
-    return failure.expected, words(failure.seen)
+    return failure.check, words(failure.seen)

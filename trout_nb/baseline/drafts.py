@@ -20,15 +20,28 @@ def inherit(new: Scenario, old: Scenario) -> Scenario:
 
 def draft_of(old: Scenario, new: Scenario | None, failures: Sequence[Failure]) -> Draft:
     """The change that a person would be approving. With no `new`, that is to stop checking `old`."""
-    lines = [f"- {failure.expected}: {failure.seen}" for failure in failures]
+    lines = [f"- {failure.seen}" for failure in failures]
+    lost = tuple(failure.check for failure in failures)
     if new is None:
-        return Draft(scenario=old, retire=True, difference=tuple(lines))
-    before = {(check.expect, check.known) for check in old.checks}
-    for check in new.checks:
-        if (check.expect, check.known) not in before:
-            tolerated = check.kind in ("errors", "requests", "junk", "content_policy") and check.known
-            lines.append(f"+ tolerates {', '.join(check.known)}" if tolerated else f"+ {check.expect}")
-    return Draft(scenario=inherit(new, old), difference=tuple(lines))
+        return Draft(scenario=old, retire=True, difference=tuple(lines), lost=lost)
+    before = {check.identity: check for check in old.checks}
+    lines += [
+        f"+ {check.as_addition()}"
+        for check in new.checks
+        if check.identity not in before or check.as_addition() != before[check.identity].as_addition()
+    ]
+    return Draft(scenario=inherit(new, old), difference=tuple(lines), lost=lost)
+
+
+def muting(old: Scenario, draft: Draft, reason: str) -> Scenario:
+    """`old` with the checks switched off that `draft` says no longer hold."""
+    # A draft of version 1 or 2 names them only in its lines.
+    named = (
+        c.identity for c in old.checks if any(line.startswith(f"- {c.expect}: ") for line in draft.difference)
+    )
+    lost = set(draft.lost or named)
+    checks = (c.model_copy(update={"muted": reason}) if c.identity in lost else c for c in old.checks)
+    return old.model_copy(update={"checks": tuple(checks)})
 
 
 def proposal(scenario: Scenario) -> Draft:

@@ -1,11 +1,15 @@
 """Finds what can be done on a screen: tabs, dialogs, menus, search, filters, paging, rows and forms."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from trout_nb.baseline.known import Known
+from trout_nb.baseline.checks.effects import writes_of
 from trout_nb.baseline.outline import Outline
+from trout_nb.baseline.refusal import stayed
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Element, Observation, words
+from trout_nb.model.recording import Offer, Trial
+from trout_nb.model.scenario import Subject
 from trout_nb.model.visit import Step
 from trout_nb.model.vocabulary import says
 
@@ -15,17 +19,67 @@ MAX_STEPS = 16
 _LIKE_BUTTONS = 2
 
 
-def steps_on(seen: Observation, known: Known) -> list[tuple[Step, bool]]:
+def trials(screens: Sequence[Trial]) -> list[Subject]:
+    """Each control once: as the first role that has it and, if it is on most screens, on the first of them."""
+    offered = [(screen.subject, offer) for screen in screens for offer in screen.offers]
+    spread = Counter(step for _, step in {(subject.target, offer.step) for subject, offer in offered})
+    most = max(3, len({subject.target for subject, _ in offered}) // 2)
+    chosen: dict[tuple[str, Step], Subject] = {}
+    for subject, offer in offered:
+        shared = offer.in_frame or (offer.step.do == "click" and spread[offer.step] > most)
+        chosen.setdefault(("" if shared else subject.target, offer.step), subject.taking(offer.step))
+    return list(chosen.values())
+
+
+def offers(subject: Subject, takes: Sequence[Observation], app: AppIndex) -> tuple[Offer, ...]:
+    """What is worth trying next: the controls that a screen always has, or those that a first step brought out."""
+    seen = takes[0]
+    if subject.kind == "screen" and subject.role != "secondary" and stayed(seen):
+        first, *others = (steps_on(take, app) for take in takes)
+        return tuple(
+            Offer(step=step, in_frame=frame)
+            for step, frame in first
+            if all((step, frame) in o for o in others)
+        )
+    if (
+        subject.kind == "interaction"
+        and len(subject.steps) == 1
+        and seen.before
+        and seen.path == seen.before.path
+    ):
+        return tuple(Offer(step=step) for step in revealed(seen, app))
+    return ()
+
+
+def as_recorded(subject: Subject, seen: Observation, app: AppIndex) -> Subject | None:
+    """What a control is recorded as. A button that only sends something is a write. None if the guard stopped it."""
+    same_screen = seen.before is not None and seen.path == seen.before.path
+    presses = subject.steps[-1].role in ("button", "menuitem")
+    stopped = any(exchange.is_stopped_get and exchange.resource == "document" for exchange in seen.exchanges)
+    if (same_screen or stopped) and presses and writes_of(seen, app) and not offers(subject, [seen], app):
+        return subject.model_copy(update={"kind": "write"})
+    return None if stopped else subject
+
+
+def limit_on(subject: Subject, seen: Observation, app: AppIndex) -> str:
+    """What was left out because there was too much of it."""
+    if seen.limit:
+        return f"On {subject.target}, {seen.limit}."
+    left = untried(seen, app) if subject.kind == "screen" else 0
+    return f"On {subject.target}, {MAX_STEPS} controls were tried and {left} more were not." if left else ""
+
+
+def steps_on(seen: Observation, app: AppIndex) -> list[tuple[Step, bool]]:
     """The steps worth trying, likeliest first, each with whether its control is in the frame."""
-    return _ranked(seen, known)[:MAX_STEPS]
+    return _ranked(seen, app)[:MAX_STEPS]
 
 
-def untried(seen: Observation, known: Known) -> int:
-    return len(_ranked(seen, known)[MAX_STEPS:])
+def untried(seen: Observation, app: AppIndex) -> int:
+    return len(_ranked(seen, app)[MAX_STEPS:])
 
 
-def _ranked(seen: Observation, known: Known) -> list[tuple[Step, bool]]:
-    outline = Outline(seen, known)
+def _ranked(seen: Observation, app: AppIndex) -> list[tuple[Step, bool]]:
+    outline = Outline(seen, app)
     found = dict(_controls(outline))
     if any(row.clickable for row in outline.data_rows):
         found[Step(do="open_row")] = None
@@ -33,13 +87,13 @@ def _ranked(seen: Observation, known: Known) -> list[tuple[Step, bool]]:
     return [(step, element is not None and element.region == "frame") for step, element in ranked]
 
 
-def revealed(seen: Observation, known: Known) -> list[Step]:
+def revealed(seen: Observation, app: AppIndex) -> list[Step]:
     """What the last step brought out: a form or a search box in a dialog or a tab, or the items of a menu."""
     if seen.visit.steps[-1].do in ("search", "choose"):
         # What these bring out depends on which rows there are today.
         return []
-    earlier = {step for step, _ in _ranked(seen.before, known)} if seen.before else set()
-    new = (step for step, _ in _ranked(seen, known) if step not in earlier)
+    earlier = {step for step, _ in _ranked(seen.before, app)} if seen.before else set()
+    new = (step for step, _ in _ranked(seen, app) if step not in earlier)
     return [step for step in new if step.do in ("submit", "search") or step.role == "menuitem"][:MAX_STEPS]
 
 

@@ -34,7 +34,7 @@ def trouble(seen: Observation) -> Obstacle | None:
     return None
 
 
-def excuse(seen: Observation) -> Obstacle | None:
+def interference(seen: Observation) -> Obstacle | None:
     """Why checks that failed say nothing about the app."""
     exchanges = exchanges_of(seen)
     if any(exchange.status == 429 for exchange in exchanges):

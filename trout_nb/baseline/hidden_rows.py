@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import parse_qsl, urlsplit
 
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.survey import Survey
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map, Table
 from trout_nb.model.payload import records_in
 from trout_nb.model.scenario import Subject
@@ -33,14 +33,12 @@ _AMONG = re.compile(r"(\w+) ?(=|<>|!=|in) ?\(?((?:'[\w-]+',? ?)+)\)?")
 _TABLE = re.compile(r"/rest/v1/(\w+)$")
 
 
-def table_subjects(source: Map, survey: Survey, known: Known) -> Iterator[Subject]:
+def table_subjects(source: Map, survey: Survey, app: AppIndex) -> Iterator[Subject]:
     """As a visitor, and as the account that is likeliest to be an ordinary one."""
     accounts = [role for role in ("secondary", "primary") if role in survey.roles]
     declared = {table.name: table for table in source.tables if table.schema_name == "public" and table.rls}
-    seen = _Fetched(survey, known)
-    undeclared = {*seen.rows, *known.filters} - {
-        table.name for table in source.tables if table.rls is not None
-    }
+    seen = _Fetched(survey, app)
+    undeclared = {*seen.rows, *app.filters} - {table.name for table in source.tables if table.rls is not None}
     for name in sorted(
         filter(str.isidentifier, {*declared, *undeclared} - {view.name for view in source.views})
     ):
@@ -145,11 +143,11 @@ def query_of(rows: Rows) -> str:
 class _Fetched:
     """For tables whose policies the source lacks: what the screens show of who may see what."""
 
-    def __init__(self, survey: Survey, known: Known) -> None:
+    def __init__(self, survey: Survey, app: AppIndex) -> None:
         self.rows: defaultdict[str, list[tuple[str, dict[str, Any]]]] = defaultdict(list)
         self._filters: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
         self._owners: defaultdict[str, set[str]] = defaultdict(set)
-        for table, filters in known.filters.items():
+        for table, filters in app.filters.items():
             self._filters[table] |= {
                 (f.column, f.value) for f in filters if f.operator == "eq" and f.column and f.value
             }
@@ -164,7 +162,7 @@ class _Fetched:
                     ]
                     self.rows[found[1]] += [(probe.subject.role, row) for row in rows]
                     self._filters[found[1]] |= {
-                        (k, v) for k, v in asked if v in ("true", "false") or known.spells(v)
+                        (k, v) for k, v in asked if v in ("true", "false") or app.spells(v)
                     }
                     pairs = [*asked, *(pair for row in rows for pair in row.items())]
                     self._owners[found[1]] |= {key for key, value in pairs if me and value == me}

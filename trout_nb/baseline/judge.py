@@ -1,145 +1,133 @@
-"""Holds one observation against a scenario's checks."""
+"""Holds what a visit saw against a scenario's checks."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from trout_nb.baseline.checks import RULES, replies
-from trout_nb.baseline.checks.content import Display
-from trout_nb.baseline.checks.health import LOGGED, caught_crashes
-from trout_nb.baseline.checks.rule import Miss
-from trout_nb.baseline.known import Known
+from trout_nb.baseline.checks.health import NoErrors
+from trout_nb.baseline.checks.interface import HasElement
+from trout_nb.baseline.checks.landing import Lands
 from trout_nb.baseline.outline import fixed_parts
-from trout_nb.baseline.replacements import describe, replacements
-from trout_nb.model.observation import Element, Observation
-from trout_nb.model.payload import strings_in
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import Check, Miss
+from trout_nb.model.observation import Observation
 from trout_nb.model.routes import best_route
-from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.scenario import Scenario
 from trout_nb.model.verdict import Failure
 
-ROW_DEPENDENT = frozenset(
-    {
-        "element",
-        "rows",
-        "shown",
-        "value",
-        "row_link",
-        "format",
-        "figure",
-        "prose",
-        "steps",
-        "changes",
-        "sends",
-        "opens",
-    }
-)
-"""Kinds of check that may hold for one row and not for another."""
 
-LIMIT = "Limit: "
-"""How a change begins that tells of a limit of ours, and not of the app."""
+@dataclass(frozen=True)
+class Finding:
+    """One check, judged after `step` steps. It held if it has no `miss`."""
 
-_OF_ABSENCE = ROW_DEPENDENT | {"finds", "mark", "total"}
-_BLAME: list[str] = list(RULES)
-_DESPITE_STUCK = frozenset({"steps", "errors", "requests", "content_policy"})
+    check: Check
+    step: int
+    miss: Miss | None
+
+    @property
+    def fails(self) -> bool:
+        return self.miss is not None and not self.miss.harmless
 
 
 @dataclass(frozen=True)
 class Judgement:
-    failures: tuple[Failure, ...]
-    """The likeliest cause first."""
-    changes: tuple[str, ...]
-    waiting: bool
-    """A reply that the scenario expects has not come."""
+    findings: tuple[Finding, ...]
+    """For each check that could be judged, by step and then in the order of blame."""
 
     @property
-    def complete(self) -> bool:
-        return not self.failures and not self.waiting
+    def failures(self) -> tuple[Failure, ...]:
+        """The likeliest cause comes first."""
+        return tuple(failure_of(f.check, f.miss, f.step) for f in self.findings if f.miss and f.fails)
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        said = (finding.miss.statement for finding in self.findings if finding.miss and not finding.fails)
+        return tuple(f"{statement[0].upper()}{statement[1:]}." for statement in said)
+
+    @property
+    def may_be_the_rows(self) -> bool:
+        """All that fails could hold for another row."""
+        return all(finding.check.varies_by_row for finding in self.findings if finding.fails)
 
 
-def judge(scenario: Scenario, seen: Observation, known: Known) -> Judgement:
-    failures, changes, waiting = [], [], False
-    replaced: dict[int, Element] | None = None
-    for index, check in sorted(enumerate(scenario.checks), key=lambda pair: _BLAME.index(pair[1].kind)):
-        if check.muted or (seen.stuck and check.kind not in _DESPITE_STUCK):
+def judge(scenario: Scenario, seen: Observation, app: AppIndex) -> Judgement:
+    findings = [
+        finding
+        for step, after in enumerate(seen.earlier, 1)
+        for finding in _findings(scenario.checks_after(step), step, after, app)
+    ]
+    taken = len(seen.earlier) if seen.stuck else len(scenario.steps)
+    last = list(_findings(scenario.checks_after(len(scenario.steps)), taken, seen, app))
+    return Judgement((*findings, *_with_crash(_unless_moved(last, scenario, seen, app), seen, app)))
+
+
+def _findings(checks: Sequence[Check], step: int, seen: Observation, app: AppIndex) -> Iterator[Finding]:
+    for check in sorted(checks, key=lambda check: check.blame):
+        if check.muted or (seen.stuck and not check.holds_when_stuck):
             continue
-        if not (miss := RULES[check.kind].judge(check, seen, known)):
-            continue
-        waiting |= miss.seen == replies.NOT_FETCHED
-        if check.kind == "element" and replaced is None:
-            replaced = replacements(scenario.checks, seen, known)
-        if replaced and index in replaced:
-            # What is expected may be yet to come, so the visit waits as it would for a failure.
-            waiting = True
-            changes.append(
-                f"Expected {check.expect}, and {describe(replaced[index], seen, known)} is in its place."
-            )
-        elif miss.harmless or _left_with_the_empty_state(check, scenario, seen, known):
-            changes.append(f"Expected {check.expect}, and {miss.seen}.")
-        elif seen.limit and check.kind in _OF_ABSENCE:
-            continue
-        else:
-            failures.append(_failure(check, miss))
-    if _has_moved(scenario, failures, seen, known):
-        changes.append(f"It has moved: {failures.pop().seen}.")
-    if seen.limit:
-        changes.append(f"{LIMIT}on {scenario.target}, {seen.limit}, so nothing there is reported as gone.")
-    return Judgement(_with_crash(failures, scenario, seen, known), tuple(changes), waiting)
+        miss = check.judge(seen, app)
+        finding = Finding(check, step, miss and check.reconsider(miss, checks, seen, app))
+        if not (finding.fails and seen.limit and check.reads_whole_page):
+            yield finding
 
 
-def _has_moved(scenario: Scenario, failures: list[Failure], seen: Observation, known: Known) -> bool:
+def _unless_moved(
+    findings: list[Finding], scenario: Scenario, seen: Observation, app: AppIndex
+) -> list[Finding]:
     """The screen sends visitors on to an address that the baseline lacks, and all of its own parts are there."""
-    own = any(check.kind == "element" and not check.frame and not check.muted for check in scenario.checks)
-    only_landing = [failure.kind for failure in failures] == ["lands"]
-    new = seen.path.startswith("/") and not best_route(seen.path, known.recorded)
-    return scenario.kind == "screen" and own and only_landing and new and not seen.limit
+    failing = [finding for finding in findings if finding.fails]
+    own = any(isinstance(finding.check, HasElement) and not finding.check.frame for finding in findings)
+    if scenario.kind != "screen" or not own or len(failing) != 1 or not isinstance(failing[0].check, Lands):
+        return findings
+    if seen.limit or not seen.path.startswith("/") or best_route(seen.path, app.recorded):
+        return findings
+    moved = Miss(f"it has moved to {app.route_of(seen.path, seen)}", harmless=True)
+    return [replace(finding, miss=moved) if finding.fails else finding for finding in findings]
 
 
-def _with_crash(
-    failures: list[Failure], scenario: Scenario, seen: Observation, known: Known
-) -> tuple[Failure, ...]:
-    """A crash that the app caught fails nothing by itself. It comes before the failures that follow from it."""
-    causes = [f for f in failures if _BLAME.index(f.kind) <= _BLAME.index("errors")]
-    tolerated = {crash for check in scenario.checks if check.kind == "errors" for crash in check.known}
-    new = [crash for crash in caught_crashes(seen, known) if crash not in tolerated] if failures else []
-    if not new or causes:
-        return tuple(failures)
-    crash = new[0].removeprefix(LOGGED)
+def _with_crash(findings: list[Finding], seen: Observation, app: AppIndex) -> list[Finding]:
+    """A crash that the app caught comes before the failures that follow from it."""
+    first = next((finding for finding in findings if finding.fails), None)
+    if first is None or first.check.blame <= NoErrors.blame:
+        return findings
+    return [
+        replace(finding, miss=finding.check.explanation(seen, app))
+        if isinstance(finding.check, NoErrors)
+        else finding
+        for finding in findings
+    ]
+
+
+def failure_of(check: Check, miss: Miss, step: int) -> Failure:
     return Failure(
-        kind="errors", expected="no new crash", seen=f'the page logged "{crash}"', cause=crash
-    ), *failures
-
-
-def _failure(check: Check, miss: Miss) -> Failure:
-    return Failure(
-        kind=check.kind, expected=check.expect, seen=miss.seen, cause=miss.cause, request=miss.request
+        kind=check.kind,
+        expected=check.expect,
+        seen=miss.statement,
+        cause=miss.cause,
+        request=miss.request,
+        check=check.identity,
+        step=step,
+        exposes=miss.exposes,
     )
 
 
-def _left_with_the_empty_state(check: Check, scenario: Scenario, seen: Observation, known: Known) -> bool:
-    """A list was empty when recorded and now shows rows, so what stood in its place may rightly be gone."""
-    first = next((other for other in scenario.checks if other.kind == "element" and not other.frame), None)
-    if check.kind not in ("element", "prose") or check.frame or check is first:
-        return False
-    empty = [other for other in scenario.checks if other.kind == "reply" and other.rows is False]
-    values = [v for other in empty for e in replies.answers(other, seen, known) for v in strings_in(e.body)]
-    return Display(seen).count([value for value in values if len(value) > 3], 0) > 0
-
-
-def additions(scenario: Scenario, seen: Observation, known: Known) -> list[str]:
+def additions(scenario: Scenario, seen: Observation, app: AppIndex) -> list[str]:
     """Fixed interface that the baseline does not have. It never fails a run."""
-    if not any(check.kind == "element" for check in scenario.checks):
+    if not (recorded := scenario.checks_of(HasElement)):
         return []
-    recorded = [check for check in scenario.checks if check.kind == "element"]
     return [
         f"New: {part}."
-        for part, elements in fixed_parts(seen, known).items()
-        if f"a {part.role} that differs between recordings" not in scenario.ignores
+        for part, elements in fixed_parts(seen, app.today).items()
+        if varying(part.role) not in scenario.ignores
         if not any(elements[0].answers_to(check.role, check.name, check.partial) for check in recorded)
     ]
 
 
+def varying(role: str) -> str:
+    """The entry of `ignores` for elements that are noise."""
+    return f"a {role} that differs between recordings"
+
+
 def sentence(scenario: Scenario, failure: Failure) -> str:
-    """The screen, the role, what was expected, what was seen, and the source file."""
-    seen = failure.seen
-    where = f" ({scenario.source})" if scenario.source else ""
-    if failure.kind == "steps":
-        return f"On {scenario.place.replace(', after ', ', expected to go on by ', 1)}, but {seen}{where}."
-    return f"On {scenario.place}, expected {failure.expected}, but {seen}{where}."
+    """Where it went wrong, for whom, how, and in which file to look."""
+    see = f" See {scenario.source}." if scenario.source else ""
+    return f"On {scenario.place_after(failure.step)}, {failure.seen}.{see}"

@@ -6,41 +6,49 @@ from collections.abc import Iterator
 
 from trout_nb.baseline import plan, requests
 from trout_nb.baseline.checks import health, privacy
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.refusal import stayed
 from trout_nb.baseline.survey import Probe, Survey
-from trout_nb.model.map import Map, Notice
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.map import Map, Notice, WarningCode
 from trout_nb.model.observation import Observation
 from trout_nb.model.urls import host_of
 
-Finding = tuple[str, str, str]
+Warned = tuple[str, str, str]
 """A code, a subject, and what is to be said after the screens that it was found on."""
 
-ALREADY_WRONG = ("dead_link", "uncaught_error", "failed_request", "lost_value", "endless_loading")
+ALREADY_WRONG = (
+    WarningCode.DEAD_LINK,
+    WarningCode.UNCAUGHT_ERROR,
+    WarningCode.FAILED_REQUEST,
+    WarningCode.LOST_VALUE,
+    WarningCode.ENDLESS_LOADING,
+)
 """The codes of faults that a baseline is recorded around."""
 
-_FIXES = {
-    "request_blocked": "If it only reads, list it under `reads` in .trout/config.yaml and run `trout trust`.",
-    "third_party_needed": "If it is your own API, give the fact api_url. Otherwise give it `allow` or a "
+_FIXES: dict[str, str] = {
+    WarningCode.REQUEST_BLOCKED: "If it only reads, list it under `reads` in .trout/config.yaml and run `trout trust`.",
+    WarningCode.THIRD_PARTY_NEEDED: "If it is your own API, give the fact api_url. Otherwise give it `allow` or a "
     "`stand_in` under `third_parties` in .trout/config.yaml.",
 }
 _OWNER_ONLY = re.compile(r"auth\.uid\(\)")
 
 
-def notices_of(source: Map, survey: Survey, known: Known) -> list[Notice]:
+def notices_of(source: Map, survey: Survey, app: AppIndex) -> list[Notice]:
     found = [
-        Notice(code="sign_in_failed", subject=role, message=obstacle.message, fix=obstacle.hint or None)
+        Notice(
+            code=WarningCode.SIGN_IN_FAILED, subject=role, message=obstacle.message, fix=obstacle.hint or None
+        )
         for role, obstacle in sorted(survey.shut_out.items())
     ]
-    found += _shared_data(source, survey, known)
-    places: dict[Finding, list[Probe]] = defaultdict(list)
+    found += _shared_data(source, survey, app)
+    places: dict[Warned, list[Probe]] = defaultdict(list)
     for probe in survey.sorted("screen"):
         target = probe.subject.target
-        if target in survey.linked_from and plan.unreachable(probe, known):
+        if target in survey.linked_from and plan.unreachable(probe, app):
             message = f"{survey.linked_from[target]} links to {target}, which leads nowhere."
-            found.append(Notice(code="dead_link", subject=target, message=message))
+            found.append(Notice(code=WarningCode.DEAD_LINK, subject=target, message=message))
         elif stayed(probe.seen) and not probe.subject.placeholder and not probe.seen.trouble:
-            for finding in _findings(probe.seen, known):
+            for finding in _findings(probe.seen, app):
                 places[finding].append(probe)
     for (code, subject, predicate), probes in sorted(places.items()):
         screens = list(dict.fromkeys(probe.subject.target for probe in probes))
@@ -50,33 +58,33 @@ def notices_of(source: Map, survey: Survey, known: Known) -> list[Notice]:
     return list(dict.fromkeys(found))
 
 
-def _findings(seen: Observation, known: Known) -> Iterator[Finding]:
-    errors = health.errors_of(seen, known)
+def _findings(seen: Observation, app: AppIndex) -> Iterator[Warned]:
+    errors = health.errors_of(seen, app)
     for error in errors:
-        yield "uncaught_error", error, f'the page throws "{error}"'
-    for name, how in requests.failed(seen, known).items():
-        yield "failed_request", name, f"{name} {how}"
-    for junk in health.junk_in(seen, known):
-        yield "lost_value", junk, f"the screen shows {junk}"
+        yield WarningCode.UNCAUGHT_ERROR, error, f'the page throws "{error}"'
+    for name, how in requests.failed(seen, app).items():
+        yield WarningCode.FAILED_REQUEST, name, f"{name} {how}"
+    for junk in health.junk_in(seen, app):
+        yield WarningCode.LOST_VALUE, junk, f"the screen shows {junk}"
     if seen.blank:
-        yield "blank_screen", seen.visit.target, "the screen is blank"
+        yield WarningCode.BLANK_SCREEN, seen.visit.target, "the screen is blank"
     elif seen.spinners:
-        yield "endless_loading", "spinner", "a spinner or placeholder never goes away"
+        yield WarningCode.ENDLESS_LOADING, "spinner", "a spinner or placeholder never goes away"
     unwell = bool(errors or seen.blank or seen.spinners)
     for exchange in seen.exchanges:
         if exchange.blocked and exchange.party != "third":
-            name = requests.name_of(exchange, seen, known)
-            yield "request_blocked", name, f"the guard stopped {name}, which could write"
+            name = requests.name_of(exchange, seen, app)
+            yield WarningCode.REQUEST_BLOCKED, name, f"the guard stopped {name}, which could write"
         elif exchange.blocked and _may_be_needed(exchange.resource, exchange.method, unwell):
             host = host_of(exchange.url)
-            yield "third_party_needed", host, f"the screen may need {host}, which is never reached"
+            yield WarningCode.THIRD_PARTY_NEEDED, host, f"the screen may need {host}, which is never reached"
 
 
 def _may_be_needed(resource: str, method: str, unwell: bool) -> bool:
     return (resource == "fetch" and method == "GET") or (unwell and resource in ("fetch", "script"))
 
 
-def _shared_data(source: Map, survey: Survey, known: Known) -> Iterator[Notice]:
+def _shared_data(source: Map, survey: Survey, app: AppIndex) -> Iterator[Notice]:
     """Rows that two roles both get, from a table whose every reading policy is about the owner."""
     reading = defaultdict(list)
     for policy in source.policies:
@@ -95,7 +103,7 @@ def _shared_data(source: Map, survey: Survey, known: Known) -> Iterator[Notice]:
         conditions = {policy.using or "" for policy in policies}
         if len(conditions) == 1 and _is_owner_only(conditions.pop()):
             yield Notice(
-                code="shared_data",
+                code=WarningCode.SHARED_DATA,
                 subject=table,
                 message=f"{' and '.join(sorted(roles))} get the same rows of {table}, although its policy "
                 f'"{policies[0].name}" says that only the owner may.',

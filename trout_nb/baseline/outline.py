@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Element, Observation, Row, words
 from trout_nb.model.urls import host_of
 from trout_nb.model.vocabulary import says
@@ -31,15 +31,17 @@ class Fixed:
 class Outline:
     """One observation, sorted into fixed interface and data."""
 
-    def __init__(self, seen: Observation, known: Known) -> None:
+    def __init__(self, seen: Observation, app: AppIndex) -> None:
         self.seen = seen
-        self._known = known
+        self._known = app
         self._groups: dict[int, list[int]] = defaultdict(list)
         for index, row in enumerate(seen.rows):
             self._groups[row.group].append(index)
-        if "data rows" not in seen.memo:
-            seen.memo["data rows"] = {i for group in self._groups.values() for i in self._data_among(group)}
-        self._data: set[int] = seen.memo["data rows"]
+        if "data rows" not in app.memo(seen):
+            app.memo(seen)["data rows"] = {
+                i for group in self._groups.values() for i in self._data_among(group)
+            }
+        self._data: set[int] = app.memo(seen)["data rows"]
 
     @property
     def data_rows(self) -> list[Row]:
@@ -57,8 +59,8 @@ class Outline:
         depth, row = len(element.rows), self.seen.rows[element.rows[-1]]
         headed = {other.rows for other in self.seen.elements if other.role == "heading"} - {element.rows}
         inside = [rows for rows in headed if rows[:depth] == element.rows]
-        beside = [rows for rows in headed if not set(rows).isdisjoint(self._groups[row.group])]
-        return len(inside) > 1 or not (beside or row.listed)
+        compared_with_base = [rows for rows in headed if not set(rows).isdisjoint(self._groups[row.group])]
+        return len(inside) > 1 or not (compared_with_base or row.listed)
 
     def fixed(self) -> dict[Fixed, list[Element]]:
         """The fixed interface, in the page's order, each part with the elements that are it.
@@ -129,10 +131,10 @@ class Outline:
         return {text for start in starts for text in texts[start : start + 3]}
 
 
-def fixed_parts(seen: Observation, known: Known) -> dict[Fixed, list[Element]]:
+def fixed_parts(seen: Observation, app: AppIndex) -> dict[Fixed, list[Element]]:
     """The fixed interface; after a step, the part that the step brought out."""
     # Whether there is a next page depends on how many rows there are.
-    found = {p: e for p, e in Outline(seen, known).fixed().items() if not says(p.name, "paging")}
+    found = {p: e for p, e in Outline(seen, app).fixed().items() if not says(p.name, "paging")}
     earlier = seen.before.elements if seen.before else ()
     return {
         p: e
@@ -141,26 +143,26 @@ def fixed_parts(seen: Observation, known: Known) -> dict[Fixed, list[Element]]:
     }
 
 
-def fixed_words(pieces: tuple[str, ...], known: Known) -> tuple[str, bool] | None:
+def fixed_words(pieces: tuple[str, ...], app: AppIndex) -> tuple[str, bool] | None:
     """The part of a name that the source confirms, and whether it is only the name's start."""
     worded = [piece for piece in pieces if words(piece)]
     if not worded:
         return None
     whole = " ".join(worded)
-    if all(map(known.confirms, worded)) and (len(worded) == 1 or len(whole) <= _LONGEST_NAME):
-        return _without_figures(whole, known, partial=False)
-    if known.confirms(worded[0]):
-        return _without_figures(worded[0], known, partial=True)
+    if all(map(app.confirms, worded)) and (len(worded) == 1 or len(whole) <= _LONGEST_NAME):
+        return _without_figures(whole, app, partial=False)
+    if app.confirms(worded[0]):
+        return _without_figures(worded[0], app, partial=True)
     # "Welcome back, Ada" starts with the source's words. One bare word could be anybody's.
     starts = [worded[0][: found.end()].strip() for found in re.finditer(r"[,:!，：]|\s+", worded[0])]
     for start in reversed(starts):
-        if known.confirms(start) and not start.isalnum():
-            return _without_figures(start, known, partial=True)
+        if app.confirms(start) and not start.isalnum():
+            return _without_figures(start, app, partial=True)
     return None
 
 
-def _without_figures(name: str, known: Known, partial: bool) -> tuple[str, bool] | None:
-    if known.spells(name) or not re.search(r"\d", name):
+def _without_figures(name: str, app: AppIndex, partial: bool) -> tuple[str, bool] | None:
+    if app.spells(name) or not re.search(r"\d", name):
         return name, partial
     # A word after a count changes with it: "1 item", "2 items".
     if re.search(r"\d\W*[^\W\d_]", name):

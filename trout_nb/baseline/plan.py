@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from trout_nb.baseline import targets
 from trout_nb.baseline.checks import privacy
-from trout_nb.baseline.known import NOT_FOUND, Known
 from trout_nb.baseline.learn import Unlearnable, learn
 from trout_nb.baseline.refusal import is_entrance, refusal, stayed
 from trout_nb.baseline.survey import Probe, Survey
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
 from trout_nb.model.plan import Blocked, Fact, PlanRecord
 from trout_nb.model.routes import parameters
@@ -37,22 +37,22 @@ def plan_without_url(source: Map) -> PlanRecord:
     )
 
 
-def make_plan(source: Map, survey: Survey, known: Known, has_api_url: bool) -> PlanRecord:
+def make_plan(source: Map, survey: Survey, app: AppIndex, has_api_url: bool) -> PlanRecord:
     by_target: dict[tuple[Kind, str], list[Probe]] = defaultdict(list)
     for probe in survey.sorted():
         by_target[probe.subject.kind, probe.subject.target].append(probe)
     ready: list[Subject] = []
     blocked: list[Blocked] = []
     for (kind, target), probes in by_target.items():
-        usable = [probe for probe in probes if not unreachable(probe, known) and not _is_blind(probe, known)]
-        private = any(_turns_visitor_away(probe, known) for probe in probes)
+        usable = [probe for probe in probes if not unreachable(probe, app) and not _is_blind(probe, app)]
+        private = any(_turns_visitor_away(probe, app) for probe in probes)
         # A second ordinary account adds nothing on a screen that is open to everyone.
         ready += [probe.subject for probe in usable if private or probe.subject.role != "secondary"]
         if usable or target not in survey.linked_from:
             blocked += [
-                item.model_copy(update={"kind": kind}) for item in _blocks(probes, usable, survey, known)
+                item.model_copy(update={"kind": kind}) for item in _blocks(probes, usable, survey, app)
             ]
-    ready += [probe.subject for probe in survey.crossings if _guards_something(probe, known)]
+    ready += [probe.subject for probe in survey.crossings if _guards_something(probe, app)]
     blocked += [
         Blocked(target=target, kind=kind, reason="may_write", detail=why)
         for (kind, target), why in sorted(survey.doubts.items())
@@ -60,46 +60,50 @@ def make_plan(source: Map, survey: Survey, known: Known, has_api_url: bool) -> P
     return PlanRecord(ready=tuple(ready), blocked=(*blocked, *_blocked_in_source(source, has_api_url)))
 
 
-def unreachable(probe: Probe, known: Known) -> str | None:
+def unreachable(probe: Probe, app: AppIndex) -> str | None:
     """Why the deployment does not have what the source or a link promised."""
     seen, subject = probe.seen, probe.subject
     if seen.trouble:
         return seen.detail
-    if subject.placeholder or subject.target == "/*" or refusal(seen, known):
+    if subject.placeholder or subject.target == "/*" or refusal(seen, app):
         return None
     if seen.status and seen.status >= 400:
         return f"it answers {seen.status}"
     if subject.base:
         page = seen.exchanges and seen.exchanges[-1].content_type == "text/html"
         return "it answers with a page, not with data" if page else None
-    return NOT_FOUND if subject.target != "/" and known.is_not_found(seen) else None
+    return (
+        "it shows the same as a path that does not exist"
+        if subject.target != "/" and app.is_not_found(seen)
+        else None
+    )
 
 
-def _is_blind(probe: Probe, known: Known) -> bool:
+def _is_blind(probe: Probe, app: AppIndex) -> bool:
     """It had no real id, so all that it can tell is whether the role is turned away."""
-    return probe.subject.placeholder and not refusal(probe.seen, known)
+    return probe.subject.placeholder and not refusal(probe.seen, app)
 
 
-def _turns_visitor_away(probe: Probe, known: Known) -> bool:
-    return probe.subject.role == ANONYMOUS and refusal(probe.seen, known) is not None
+def _turns_visitor_away(probe: Probe, app: AppIndex) -> bool:
+    return probe.subject.role == ANONYMOUS and refusal(probe.seen, app) is not None
 
 
-def _blocks(probes: list[Probe], usable: list[Probe], survey: Survey, known: Known) -> Iterator[Blocked]:
+def _blocks(probes: list[Probe], usable: list[Probe], survey: Survey, app: AppIndex) -> Iterator[Blocked]:
     target, visitor = probes[0].subject.target, probes[0]
-    refused = _turns_visitor_away(visitor, known)
+    refused = _turns_visitor_away(visitor, app)
     denied = any(
         e.is_call and e.party == "supabase" and e.status in (401, 403) for e in visitor.seen.exchanges
     )
-    let_in = [probe for probe in usable if not refusal(probe.seen, known)]
+    let_in = [probe for probe in usable if not refusal(probe.seen, app)]
     if len(survey.roles) == 1 and (refused or (denied and not is_entrance(target))):
-        detail = f"As a visitor, {refusal(visitor.seen, known) or 'its data is refused'}."
+        detail = f"As a visitor, {refusal(visitor.seen, app) or 'its data is refused'}."
         yield Blocked(target=target, reason="needs_account", needs="account_primary", detail=detail)
-    elif not let_in and any(_is_blind(probe, known) for probe in probes):
+    elif not let_in and any(_is_blind(probe, app) for probe in probes):
         needs = f"sample_{parameters(target)[-1].lower()}"
         yield Blocked(
             target=target, reason="needs_sample", needs=needs, detail="No link or reply gave an id."
         )
-    elif not let_in and (why := next(filter(None, (unreachable(p, known) for p in probes)), None)):
+    elif not let_in and (why := next(filter(None, (unreachable(p, app) for p in probes)), None)):
         yield Blocked(target=target, reason="unreachable", detail=f"{why[0].upper()}{why[1:]}.")
     elif not let_in and says(target, "admin") and "admin" not in survey.roles:
         yield Blocked(
@@ -123,15 +127,15 @@ def _blocked_in_source(source: Map, has_api_url: bool) -> Iterator[Blocked]:
             )
 
 
-def _guards_something(probe: Probe, known: Known) -> bool:
+def _guards_something(probe: Probe, app: AppIndex) -> bool:
     try:
-        learn(probe.subject, [probe.seen], known)
+        learn(probe.subject, [probe.seen], app)
     except Unlearnable:
         return False
     return True
 
 
-def crossings(survey: Survey, known: Known) -> Iterator[Subject]:
+def crossings(survey: Survey, app: AppIndex) -> Iterator[Subject]:
     """Visits to what an account sees and a visitor does not. A request that many screens make is tried on one."""
     public = {
         identity
@@ -144,11 +148,11 @@ def crossings(survey: Survey, known: Known) -> Iterator[Subject]:
         covered: set[tuple[str, str]] = set()
         for probe in survey.sorted():
             subject, seen = probe.subject, probe.seen
-            if subject.role != owner or subject.placeholder or not stayed(seen) or refusal(seen, known):
+            if subject.role != owner or subject.placeholder or not stayed(seen) or refusal(seen, app):
                 continue
             visitor = survey.probes.get((subject.kind, subject.target, ANONYMOUS))
-            closed = visitor is not None and _turns_visitor_away(visitor, known)
-            replies = privacy.replayable(seen, known)
+            closed = visitor is not None and _turns_visitor_away(visitor, app)
+            replies = privacy.replayable(seen, app)
             own = {
                 key for key, exchange in replies.items() if not privacy.identities(exchange) & public
             } - covered

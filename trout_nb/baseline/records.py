@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from trout_nb.baseline import requests
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Element, Exchange, Observation
 from trout_nb.model.payload import fields_in, records_in, rows_in
 from trout_nb.model.routes import match
@@ -46,7 +46,7 @@ class Place:
         return f" {plain(' '.join(self.texts))} "
 
 
-class Source:
+class RecordSet:
     """The records that came from one request, or that one table holds."""
 
     def __init__(self, exchanges: list[Exchange], seen: Observation, stored: bool = False) -> None:
@@ -59,7 +59,7 @@ class Source:
         self.records = [_flat(row) for row in rows]
         self._places: dict[str, list[Place]] = {}
 
-    def title_field(self, known: Known) -> str:
+    def title_field(self, app: AppIndex) -> str:
         """The field by which most records can be found on the screen. Empty if none can."""
         fields = dict.fromkeys(
             field for record in self.records[:20] for field in record if field.count(".") < 2
@@ -67,7 +67,7 @@ class Source:
         counts = {}
         for field in fields:
             titles = self._titles(field)
-            if titles and sum(map(known.confirms, titles)) * 2 < len(titles):
+            if titles and sum(map(app.confirms, titles)) * 2 < len(titles):
                 counts[field] = (len(self._found(field)), len(titles))
         best = max(counts, key=counts.__getitem__, default="")
         return best if best and counts[best][0] else ""
@@ -182,18 +182,18 @@ class Source:
         return found
 
 
-def sources(seen: Observation, known: Known) -> dict[str, Source]:
+def sources(seen: Observation, app: AppIndex) -> dict[str, RecordSet]:
     """By the request's name. A table counts where the browser does not fetch it itself."""
-    if "sources" not in seen.memo:
+    if "sources" not in app.memo(seen):
         groups: dict[str, list[Exchange]] = defaultdict(list)
         for part in filter(None, (seen.before, seen)):
-            for (name, _), group in sorted(requests.replies(part, known).items()):
+            for (name, _), group in sorted(requests.replies(part, app).items()):
                 groups[name] += [e for e in group if e.ok and e.body is not None]
         tables = {f"GET /rest/v1/{e.path.rpartition('/')[2]}": e for e in seen.tables if e.ok}
-        seen.memo["sources"] = {
-            name: Source([table], seen, stored=True) for name, table in tables.items()
-        } | {name: Source(group, seen) for name, group in groups.items() if group}
-    return dict(seen.memo["sources"])
+        app.memo(seen)["sources"] = {
+            name: RecordSet([table], seen, stored=True) for name, table in tables.items()
+        } | {name: RecordSet(group, seen) for name, group in groups.items() if group}
+    return dict(app.memo(seen)["sources"])
 
 
 def _flat(row: dict[str, Any]) -> Record:

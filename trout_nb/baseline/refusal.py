@@ -1,6 +1,6 @@
 """Whether a visit was turned away."""
 
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation
 from trout_nb.model.routes import match
 from trout_nb.model.visit import ANONYMOUS
@@ -30,7 +30,7 @@ def sent_to_sign_in(seen: Observation) -> bool:
     return seen.asks_password or says(seen.path, "sign_in") or not seen.path.startswith("/")
 
 
-def refusal(seen: Observation, known: Known) -> str | None:
+def refusal(seen: Observation, app: AppIndex) -> str | None:
     """How the visit was refused, as in "it is sent to /auth". None if it was let in."""
     visit = seen.visit
     if seen.status in (401, 403):
@@ -40,8 +40,8 @@ def refusal(seen: Observation, known: Known) -> str | None:
     if not stayed(seen):
         away = seen.path == "/" or says(seen.path, "denial") or says(visit.target, "admin")
         inward = seen.path.startswith(visit.target.rstrip("/*") + "/")
-        if sent_to_sign_in(seen) or (away and not inward and visit.target not in known.redirects):
-            return f"it is sent to {known.route_of(seen.path, seen)}"
+        if sent_to_sign_in(seen) or (away and not inward and visit.target not in app.source.redirects):
+            return f"it is sent to {app.route_of(seen.path, seen)}"
         return None
     if visit.role == ANONYMOUS and seen.asks_password:
         return "it is asked for a password"

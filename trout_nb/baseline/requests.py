@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.routes import generalise, match, segments
 
@@ -16,12 +16,12 @@ _FILES = ("script", "stylesheet", "image", "font")
 INJECTED = frozenset({"vercel.live", "static.cloudflareinsights.com"})
 
 
-def name_of(exchange: Exchange, seen: Observation, known: Known) -> str:
+def name_of(exchange: Exchange, seen: Observation, app: AppIndex) -> str:
     """Such as `GET /rest/v1/orders`, or `script /assets/index-*.js`."""
     path = exchange.path
     if exchange.resource in _FILES:
-        name = f"{exchange.resource} {_file_name(path, known)}"
-        return without_owner(name, known)
+        name = f"{exchange.resource} {_file_name(path, app)}"
+        return without_owner(name, app)
     if stored := re.match(r".*/storage/v1/\w+/((public|sign|list|authenticated)/)?[^/]+", path):
         return f"{exchange.method} {stored[0]}/*"
     if not re.search(r"/(rest|functions)/v1/(rpc/)?[^/]+$", path):
@@ -34,30 +34,24 @@ def name_of(exchange: Exchange, seen: Observation, known: Known) -> str:
                 *(f"{g}.json" for g in given),
             ]
         fetched = (unquote(part) for part in segments(path)[2:] if unquote(part) in seen.values)
-        handles = known.handles_in(path, seen) - {*segments(path)[:2]}
-        path = generalise(path, known.endpoints, frozenset([*given, *fetched, *handles]))
+        handles = app.handles_in(path, seen) - {*segments(path)[:2]}
+        path = generalise(path, app.source.endpoints, frozenset([*given, *fetched, *handles]))
     return f"{exchange.method} {path}"
 
 
-def without_owner(name: str, known: Known) -> str:
+def without_owner(name: str, app: AppIndex) -> str:
     """A picture may be named after a person. Unless the source has its name, a digest stands for it."""
     kind, _, path = name.partition(" ")
     folder, _, file = path.rpartition("/")
-    if (
-        kind != "image"
-        or "*" in file
-        or file.startswith("#")
-        or known.spells(path)
-        or known.names(unquote(file))
-    ):
+    if kind != "image" or "*" in file or file.startswith("#") or app.spells(path) or app.names(unquote(file)):
         return name
     return f"image {'/'.join(folder.split('/')[:2])}/#{hashlib.sha256(path.encode()).hexdigest()[:4]}"
 
 
-def _file_name(path: str, known: Known) -> str:
+def _file_name(path: str, app: AppIndex) -> str:
     if _BUILT.search(path):
         return re.sub(r"[-.](?=[\w-]*[A-Z\d_])[\w-]{8,20}(?=\.\w+$)", "-*", _without_ids(path))
-    return path if known.spells(path) or path.count("/") == 1 else f"/{segments(path)[0]}/*"
+    return path if app.spells(path) or path.count("/") == 1 else f"/{segments(path)[0]}/*"
 
 
 def _without_ids(path: str) -> str:
@@ -79,16 +73,16 @@ def select_of(exchange: Exchange) -> str:
     )
 
 
-def replies(seen: Observation, known: Known) -> dict[tuple[str, str], list[Exchange]]:
+def replies(seen: Observation, app: AppIndex) -> dict[tuple[str, str], list[Exchange]]:
     """The answered calls of a visit by name and query. For an endpoint, that is the endpoint itself."""
     if seen.visit.base:
         return {(f"GET {seen.visit.target}", ""): list(seen.exchanges[-1:])}
-    if "replies" not in seen.memo:
-        seen.memo["replies"] = _replies(seen, known)
-    return dict(seen.memo["replies"])
+    if "replies" not in app.memo(seen):
+        app.memo(seen)["replies"] = _replies(seen, app)
+    return dict(app.memo(seen)["replies"])
 
 
-def _replies(seen: Observation, known: Known) -> dict[tuple[str, str], list[Exchange]]:
+def _replies(seen: Observation, app: AppIndex) -> dict[tuple[str, str], list[Exchange]]:
     found: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
     for exchange in seen.exchanges:
         if (
@@ -97,11 +91,11 @@ def _replies(seen: Observation, known: Known) -> dict[tuple[str, str], list[Exch
             and not 300 < exchange.status < 400
             and "_rsc=" not in exchange.url
         ):
-            found[name_of(exchange, seen, known), query_of(exchange)].append(exchange)
+            found[name_of(exchange, seen, app), query_of(exchange)].append(exchange)
     return dict(found)
 
 
-def failed(seen: Observation, known: Known) -> dict[str, str]:
+def failed(seen: Observation, app: AppIndex) -> dict[str, str]:
     """The app's own requests that failed and were not made good by a retry, each with how it failed."""
     own = [e for e in seen.exchanges if e.party != "third" and not e.blocked and not e.session]
     last = {
@@ -109,7 +103,7 @@ def failed(seen: Observation, known: Known) -> dict[str, str]:
     }
     pictures = [e for e in last.values() if e.resource == "image" and _is_data(e, seen)]
     found = {
-        name_of(exchange, seen, known): how
+        name_of(exchange, seen, app): how
         for exchange in last.values()
         if (how := _how_it_failed(exchange)) and exchange not in pictures and "favicon" not in exchange.path
     }
@@ -135,23 +129,21 @@ def _how_it_failed(exchange: Exchange) -> str:
     return "is missing" if exchange.resource in _FILES and exchange.content_type == "text/html" else ""
 
 
-def made(sent: list[Exchange], seen: Observation, known: Known) -> tuple[str, ...]:
+def made(sent: list[Exchange], seen: Observation, app: AppIndex) -> tuple[str, ...]:
     """The calls that were answered, the tables that they embedded, and the writes that the guard stopped."""
     found = set()
     for exchange in sent:
         if exchange.is_call and exchange.status:
-            found.add(name_of(exchange, seen, known))
+            found.add(name_of(exchange, seen, app))
             embedded = re.findall(r"(\w+)(?:![\w!]+)?\(", select_of(exchange))
             found.update(f"GET /rest/v1/{table}" for table in embedded)
     stopped = (exchange for exchange in seen.exchanges if exchange.is_call and exchange.blocked)
-    return tuple(sorted(found | {f"{name_of(exchange, seen, known)} stopped" for exchange in stopped}))
+    return tuple(sorted(found | {f"{name_of(exchange, seen, app)} stopped" for exchange in stopped}))
 
 
-def stopped_gets(seen: Observation, known: Known) -> set[str]:
-    earlier = stopped_gets(seen.before, known) if seen.before else set()
-    return earlier | {
-        name_of(exchange, seen, known) for exchange in seen.exchanges if exchange.is_stopped_get
-    }
+def stopped_gets(seen: Observation, app: AppIndex) -> set[str]:
+    earlier = stopped_gets(seen.before, app) if seen.before else set()
+    return earlier | {name_of(exchange, seen, app) for exchange in seen.exchanges if exchange.is_stopped_get}
 
 
 def third_parties(seen: Observation) -> set[str]:

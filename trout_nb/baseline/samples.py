@@ -6,27 +6,27 @@ from typing import Any
 from urllib.parse import unquote
 
 from trout_nb.baseline import requests
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.learn import digest
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation
 from trout_nb.model.payload import records_in
 from trout_nb.model.routes import best_route, fill, match, parameters, segments, shape
-from trout_nb.model.scenario import Lead
+from trout_nb.model.scenario import IdSource
 from trout_nb.model.vocabulary import says, tokens
 
 
-def paths_from(lead: Lead, route: str, seen: Observation, known: Known) -> list[str]:
+def paths_from(lead: IdSource, route: str, seen: Observation, app: AppIndex) -> list[str]:
     """The paths of `route` that a visit to the lead's screen offers, in an order that rows cannot reshuffle."""
     if not lead.request:
         links = filter(None, (seen.path_of(element.to) for element in seen.elements if element.to))
-        alike = (path for path in links if shape(best_route(path, known.routes) or "") == shape(route))
+        alike = (path for path in links if shape(best_route(path, app.routes) or "") == shape(route))
         return sorted({path for path in alike if "/undefined" not in path and not _ends_in_act(route, path)})
     *outer, last = parameters(route)
     given = match(seen.visit.target, seen.path) or {}
     inherited = dict(zip(outer, given.values(), strict=False))
     if len(inherited) < len(outer):
         return []
-    ids = {_id(row, lead.field) for row in _rows(seen, known).get(lead.request, [])}
+    ids = {_id(row, lead.field) for row in _rows(seen, app).get(lead.request, [])}
     return sorted(fill(route, {**inherited, last: found}) for found in ids if found)
 
 
@@ -38,18 +38,18 @@ def _ends_in_act(route: str, path: str) -> bool:
 
 
 def leads_to(
-    route: str, reaches: Sequence[str], seen: Observation, known: Known
-) -> Iterator[tuple[int, Lead]]:
+    route: str, reaches: Sequence[str], seen: Observation, app: AppIndex
+) -> Iterator[tuple[int, IdSource]]:
     """The ways in which one screen may give ids for `route`, each with a rank. The lowest is the likeliest."""
-    links = Lead(screen=seen.visit.target)
-    if paths_from(links, route, seen, known):
+    links = IdSource(screen=seen.visit.target)
+    if paths_from(links, route, seen, app):
         yield 0, links
     if not parameters(route):
         return
     parameter = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", parameters(route)[-1]).lower()
     subject = [part for part in segments(route) if part[0] != ":"][-1:]
     nouns = {_singular(word) for word in (*subject, parameter.removesuffix("_id")) if word != "id"}
-    for name, rows in _rows(seen, known).items():
+    for name, rows in _rows(seen, app).items():
         table = name.rpartition("/")[2]
         named = not nouns.isdisjoint(map(_singular, re.split(r"[_-]", table)))
         own = "id" if parameter.endswith("id") else parameter.rpartition("_")[2]
@@ -58,7 +58,7 @@ def leads_to(
         ):
             if any(_id(row, field) for row in rows):
                 rank = 1 if _singular(table) in nouns else 2 if named else 3
-                yield rank, Lead(screen=seen.visit.target, request=name, field=field)
+                yield rank, IdSource(screen=seen.visit.target, request=name, field=field)
 
 
 def found_its_row(seen: Observation) -> bool:
@@ -79,9 +79,9 @@ def recorded_first(paths: Sequence[str], recorded: Sequence[str]) -> list[str]:
     return sorted(paths, key=lambda path: digest(path) not in recorded)
 
 
-def _rows(seen: Observation, known: Known) -> dict[str, list[dict[str, Any]]]:
+def _rows(seen: Observation, app: AppIndex) -> dict[str, list[dict[str, Any]]]:
     found: dict[str, list[dict[str, Any]]] = {}
-    for (name, _), group in sorted(requests.replies(seen, known).items()):
+    for (name, _), group in sorted(requests.replies(seen, app).items()):
         found.setdefault(name, []).extend(row for e in group if e.ok for row in records_in(e.body))
     return found
 

@@ -2,17 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
+from trout_nb.baseline.checks.landing import Lands
+from trout_nb.baseline.checks.replies import Reply
 from trout_nb.baseline.refusal import is_entrance
 from trout_nb.model.impact import Impact
 from trout_nb.model.routes import match
-from trout_nb.model.scenario import Lead, Scenario
+from trout_nb.model.scenario import IdSource, Scenario
 from trout_nb.model.visit import ANONYMOUS
 from trout_nb.model.vocabulary import says
 
 _RELATION = re.compile(r"/rest/v1/(?:rpc/)?([^/]+)$")
 _EMBEDDED = re.compile(r"(\w+)(?:![\w!]+)?\s*\(")
+
+
+def matches(patterns: Iterable[str], *names: str) -> bool:
+    """Whether one of the patterns that a person typed fits one of `names`."""
+    return any(
+        fnmatchcase(name.casefold(), pattern.strip().casefold()) for pattern in patterns for name in names
+    )
 
 
 def select(
@@ -66,11 +76,14 @@ class _Reach:
 
     def _uses(self, scenario: Scenario) -> Iterator[tuple[str, str]]:
         """Each changed table or endpoint that the scenario was seen to use, after the file that changed it."""
-        requests = [*(c.request for c in scenario.checks), *(lead.request for lead in _leads(scenario))]
+        requests = [
+            *(getattr(c, "request", "") for c in scenario.checks),
+            *(lead.request for lead in _leads(scenario)),
+        ]
         paths = [request.partition(" ")[2] for request in requests if request]
         paths += [scenario.target] if scenario.base else []
         names = [found[1] for path in paths if (found := _RELATION.search(path))]
-        names += [name for check in scenario.checks for name in _EMBEDDED.findall(check.select)]
+        names += [name for check in scenario.checks_of(Reply) for name in _EMBEDDED.findall(check.select)]
         for name in names:
             if cause := self._impact.relations.get(name.lower()):
                 yield cause, name
@@ -103,10 +116,10 @@ class _Reach:
 
 
 def _landings(scenario: Scenario) -> list[str]:
-    return [c.route for c in scenario.checks if c.kind == "lands" and c.route != scenario.target]
+    return [c.route for c in scenario.checks_of(Lands) if c.route != scenario.target]
 
 
-def _leads(scenario: Scenario) -> Iterator[Lead]:
+def _leads(scenario: Scenario) -> Iterator[IdSource]:
     lead = scenario.lead
     while lead:
         yield lead

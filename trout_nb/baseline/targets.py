@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.outline import Outline
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Endpoint, Map
 from trout_nb.model.observation import Element, Observation, words
 from trout_nb.model.routes import best_route, goes_past_row, names_row, parameters, segments
@@ -68,23 +68,23 @@ class Doubts:
         )
         return f"To answer a GET, its code {effect.what}{place}. {allow}"
 
-    def of_link(self, route: str, links: list[Element], known: Known) -> str | None:
+    def of_link(self, route: str, links: list[Element], app: AppIndex) -> str | None:
         """For a route that the source lacks. A link that has the same name in every row does something to its row."""
         if doubt := self.of_screen(route):
             return doubt
         if self._deployment.lists("GET", route) or not names_row(route):
             return None
-        acting = [link for link in links if _may_act(link, links, known)]
+        acting = [link for link in links if _may_act(link, links, app)]
         # "Buy now" only opens the row if the row's title leads to the same address.
         if {link.to for link in acting} - {link.to for link in links if link not in acting}:
             return f"A link to it may act on its row. {how_to_allow(route)}"
         return None
 
 
-def _may_act(link: Element, others: list[Element], known: Known) -> bool:
+def _may_act(link: Element, others: list[Element], app: AppIndex) -> bool:
     name = link.name or link.handle
     namesakes = {other.to for other in others if (other.name or other.handle) == name}
-    fixed = bool(words(name)) and (known.confirms(name) or len(namesakes) > 1)
+    fixed = bool(words(name)) and (app.confirms(name) or len(namesakes) > 1)
     return fixed and (says(name, "acts") or (bool(link.rows) and not says(name, "opens")))
 
 
@@ -104,13 +104,13 @@ def readable_endpoints(source: Map) -> list[Endpoint]:
     return [found[key] for key in sorted(found)]
 
 
-def linked_routes(seen: Observation, known: Known) -> Iterator[tuple[str, list[Element]]]:
+def linked_routes(seen: Observation, app: AppIndex) -> Iterator[tuple[str, list[Element]]]:
     """The routes that a screen links to and that are not known yet, each with its links."""
-    outline = Outline(seen, known)
+    outline = Outline(seen, app)
     found: dict[str, list[Element]] = {}
     for element in seen.elements:
         path = seen.path_of(element.to) if element.to and element.hint != "download" else None
-        if not path or best_route(path, [*known.routes, *known.endpoints]) or _FILE.search(path):
+        if not path or best_route(path, [*app.routes, *app.source.endpoints]) or _FILE.search(path):
             continue
         if len(segments(path)) <= _DEEPEST and not re.search(r"/(undefined|null)\b|[*:]", path):
             found.setdefault(outline.destination(element), []).append(element)

@@ -10,7 +10,7 @@ from trout_nb.model.errors import SetupError
 from trout_nb.report.panel import Code, Item, Panel, Section, some
 
 if TYPE_CHECKING:
-    from trout_nb.api.project import Project
+    from trout_nb.api.service import ManagedProject
 
 
 @click.command()
@@ -30,7 +30,7 @@ def mcp(context: click.Context, path: str | None, project: str | None) -> None:
 @command("install-skills")
 @click.option("--all", "everywhere", is_flag=True, help="Also for the agents that were not found here.")
 @click.option("--force", is_flag=True, help="Replace a skill that you changed. Yours is kept beside it.")
-def install_skills(_: "Project", everywhere: bool, force: bool) -> Answer:
+def install_skills(_: "ManagedProject", everywhere: bool, force: bool) -> Answer:
     """Teach Claude Code, Codex and Antigravity to use trout."""
     from trout_nb.store import skills
 

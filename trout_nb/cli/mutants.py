@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import trout_nb
+from trout_nb.api.shown import panel_of
 from trout_nb.cli.options import sarif_option
 from trout_nb.cli.output import Answer, Exit, command
 from trout_nb.cli.testing import save_sarif
 
 if TYPE_CHECKING:
     from trout_nb.api.mutants import Mutants
-    from trout_nb.api.project import Project
+    from trout_nb.api.service import ManagedProject
 
 
 @command()
@@ -23,11 +24,11 @@ if TYPE_CHECKING:
 @click.option("--timeout", type=float, metavar="SECONDS", help="Each mutant's limit.")
 @click.option("--fresh", is_flag=True, help="Start pytest anew, and run it whole, for each mutant.")
 @sarif_option
-def mutate(project: "Project", everything: bool, sarif: Path | None, **options: Any) -> Answer:
+def mutate(project: "ManagedProject", everything: bool, sarif: Path | None, **options: Any) -> Answer:
     """Plant bugs in changed lines, for the tests to catch."""
     found = trout_nb.mutate(project.path, **options)
     save_sarif(sarif, found)
-    return Answer(found.to_dict(), found._panel(everything=everything), _exit_code(found))
+    return Answer(found.to_dict(), panel_of(found, everything=everything), _exit_code(found))
 
 
 def _exit_code(found: "Mutants") -> Exit:

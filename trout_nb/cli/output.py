@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from trout_nb.api.shown import panel_of
+from trout_nb.model.debugging import debugging
 from trout_nb.model.errors import InconclusiveError, RegressionError, TroutError
 from trout_nb.model.redaction import printable
 from trout_nb.report.panel import Panel, Tone
 from trout_nb.report.text import as_text
 
 if TYPE_CHECKING:
-    from trout_nb.api.project import Project
+    from trout_nb.api.service import ManagedProject
     from trout_nb.api.shown import Shown
 
 _COLOURS = {"good": "green", "warn": "yellow", "bad": "red", "unsure": "magenta"}
@@ -44,13 +46,17 @@ class Answer:
 
     @classmethod
     def of(cls, result: "Shown", code: Exit = Exit.DONE) -> "Answer":
-        return cls(result.to_dict(), result._panel(), code)
+        return cls(result.to_dict(), panel_of(result), code)
+
+
+_ANSWERING: dict[click.Command, Callable[..., Answer]] = {}
+_OF_EVERY_COMMAND = ("project", "as_json", "verbose", "trust", "debug")
 
 
 def command(
     name: str | None = None, *, visits: bool = False, here: bool = False
 ) -> Callable[[Callable[..., Answer]], click.Command]:
-    """Makes a command of a function that takes the project. One that `visits` the deployment has `--trust`.
+    """Makes a command of a function that takes the project. One that `visits` has `--trust` and `--debug`.
 
     One that acts `here` takes the current folder for the project, even inside another.
     """
@@ -58,10 +64,16 @@ def command(
     def decorate(function: Callable[..., Answer]) -> click.Command:
         @functools.wraps(function)
         def invoke(
-            project: str | None, as_json: bool, verbose: bool, trust: bool = False, **options: Any
+            project: str | None,
+            as_json: bool,
+            verbose: bool,
+            trust: bool = False,
+            debug: str | None = None,
+            **options: Any,
         ) -> Exit:
             path = project or click.get_current_context().find_root().params.get("project")
-            answer = function(open_project(path or ("." if here else None), trust), **options)
+            with debugging(debug):
+                answer = function(open_project(path or ("." if here else None), trust), **options)
             if wants_json():
                 click.echo(json.dumps(answer.data, indent=2))
             else:
@@ -73,15 +85,24 @@ def command(
         trusting = click.Option(
             ["--trust"], is_flag=True, help="Let disposable, reads and reset count. For CI."
         )
+        categories = "Say on standard error what goes on: guard, ready, learn, judge or all."
+        debug = click.Option(["--debug"], metavar="CATEGORIES", help=categories)
         made.params += [
-            *([trusting] if visits else []),
+            *([trusting, debug] if visits else []),
             click.Option(["--project"], metavar="PATH", help="The app's folder, if it is not this one."),
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
             click.Option(["-v", "--verbose"], is_flag=True, help="Print every section in full."),
         ]
+        _ANSWERING[made] = function
         return made
 
     return decorate
+
+
+def answer_of(command: click.Command, project: "ManagedProject", arguments: list[str]) -> Answer:
+    """What a command answers for `project`, with nothing printed."""
+    options = command.make_context(command.name, arguments).params
+    return _ANSWERING[command](project, **{k: v for k, v in options.items() if k not in _OF_EVERY_COMMAND})
 
 
 def wants_json() -> bool:
@@ -101,13 +122,14 @@ def report_error(error: TroutError, as_json: bool) -> Exit:
     return codes.get(type(error), Exit.SETUP)
 
 
-def open_project(path: str | None, trust: bool = False) -> "Project":
-    from trout_nb.api import setting_up
+def open_project(path: str | None, trust: bool = False) -> "ManagedProject":
     from trout_nb.api.paths import enclosing_project
-    from trout_nb.api.project import Project
+    from trout_nb.api.service import ManagedProject
 
-    project = Project(path or enclosing_project(Path.cwd()))
-    return setting_up.trusting(project) if trust else project
+    project = ManagedProject(path or enclosing_project(Path.cwd()))
+    if trust:
+        project.assume_trust()
+    return project
 
 
 def _paint(text: str, tone: Tone) -> str:

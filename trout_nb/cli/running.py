@@ -1,4 +1,4 @@
-"""Commands that give a verdict on a deployment: run and merge."""
+"""Commands that give a verdict on a deployment, and that explain or accept it."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -7,10 +7,11 @@ import click
 
 from trout_nb.cli.options import REPORT_FILE, workers_option
 from trout_nb.cli.output import Answer, Exit, command
+from trout_nb.report.panel import Item, Panel, count
 
 if TYPE_CHECKING:
-    from trout_nb.api.project import Project
     from trout_nb.api.run import Run
+    from trout_nb.api.service import ManagedProject
 
 _STATUS_CODES = {"fail": Exit.FOUND, "inconclusive": Exit.INCONCLUSIVE}
 _REPORTS = {"junit": "JUnit XML", "html": "a report in one HTML file", "markdown": "a Markdown summary"}
@@ -46,7 +47,7 @@ def _reported(options: dict[str, Any], make: Callable[..., "Run"]) -> Answer:
 @workers_option
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers make the visits.")
 @_with_reports
-def run(project: "Project", **options: Any) -> Answer:
+def run(project: "ManagedProject", **options: Any) -> Answer:
     """Replay the baseline and say what broke."""
     return _reported(options, project.run)
 
@@ -54,6 +55,25 @@ def run(project: "Project", **options: Any) -> Answer:
 @command()
 @click.argument("files", nargs=-1, required=True, metavar="SHARD.json...")
 @_with_reports
-def merge(project: "Project", files: tuple[str, ...], **options: Any) -> Answer:
+def merge(project: "ManagedProject", files: tuple[str, ...], **options: Any) -> Answer:
     """Join the JSON of a run's shards into one run."""
     return _reported(options, lambda: project.merge(*files))
+
+
+@command()
+@click.argument("scenario", metavar="ID")
+def explain(project: "ManagedProject", scenario: str) -> Answer:
+    """Say why a scenario of the last run or build came out as it did."""
+    return Answer.of(project.explain(scenario))
+
+
+@command(visits=True)
+@click.argument("ids", nargs=-1, required=True, metavar="ID...")
+def accept(project: "ManagedProject", ids: tuple[str, ...]) -> Answer:
+    """Make what the last run saw the baseline."""
+    accepted = project.accept(*ids)
+    kept = {scenario.id for scenario in project.suite()}
+    retired = [name for name in accepted if name not in kept]
+    alerts = [Item(f"{name} is retired: what it checked is gone.", "warn") for name in retired]
+    panel = Panel("Accepted", count(len(accepted), "change"), None, "Commit .trout/.", alerts)
+    return Answer({"accepted": accepted, "retired": retired}, panel)

@@ -12,11 +12,11 @@ from trout_nb.report.panel import Item, Panel
 from trout_nb.report.text import as_text
 
 if TYPE_CHECKING:
-    from trout_nb.api.project import Project
+    from trout_nb.api.service import ManagedProject
     from trout_nb.model.settings import Entrypoint
 
 
-def _registered(project: "Project", entrypoint: "Entrypoint") -> Answer:
+def _registered(project: "ManagedProject", entrypoint: "Entrypoint") -> Answer:
     data = {
         "project": str(project.path),
         "deployment": entrypoint.model_dump(include={"name", "url", "disposable"}),
@@ -29,12 +29,11 @@ def _registered(project: "Project", entrypoint: "Entrypoint") -> Answer:
 @click.argument("source", metavar="PATH_OR_GIT_URL")
 @click.option("--url", metavar="URL", required=True, help="Where the app runs.")
 @click.option("--name", metavar="NAME", help="A name for this deployment, such as preview.")
-def add(_: "Project", source: str, url: str, name: str | None) -> Answer:
+def add(_: "ManagedProject", source: str, url: str, name: str | None) -> Answer:
     """Register a project and a deployment."""
-    from trout_nb.api import setting_up
 
-    project = setting_up.open_source(source, url)
-    return _registered(project, setting_up.register(project, url, name))
+    project = ManagedProject.from_source(source, url)
+    return _registered(project, project.register(url, name))
 
 
 @command(here=True)
@@ -45,20 +44,19 @@ def add(_: "Project", source: str, url: str, name: str | None) -> Answer:
     "--role", "roles", multiple=True, metavar="ROLE", help="A role that you will give an account for."
 )
 def init(
-    project: "Project", url: str | None, yes: bool, no_disposable: bool, roles: tuple[str, ...]
+    project: "ManagedProject", url: str | None, yes: bool, no_disposable: bool, roles: tuple[str, ...]
 ) -> Answer:
     """Register this folder and a deployment."""
-    from trout_nb.api import setting_up
 
     if not url and (yes or not sys.stdin.isatty()):
         raise SetupError("needs_url", "The deployment's URL is missing.", "Give it with --url.")
     url = url or click.prompt("Where does the app run", err=True)
-    return _registered(project, setting_up.register(project, str(url), None, roles, no_disposable))
+    return _registered(project, project.register(str(url), None, roles, no_disposable))
 
 
 @command()
 @click.option("--set", "pairs", multiple=True, metavar="NAME=VALUE", help="Give a fact. NAME= takes it back.")
-def facts(project: "Project", pairs: tuple[str, ...]) -> Answer:
+def facts(project: "ManagedProject", pairs: tuple[str, ...]) -> Answer:
     """Give facts, or show what each missing one unlocks."""
     if any("=" not in pair for pair in pairs):
         raise SetupError("usage", "--set takes NAME=VALUE.", "Such as: --set account_primary=EMAIL:PASSWORD")
@@ -77,11 +75,10 @@ def _allowances(entrypoint: "Entrypoint") -> list[Item]:
 
 @command()
 @click.option("--yes", "-y", is_flag=True, help="Confirm without a prompt.")
-def trust(project: "Project", yes: bool) -> Answer:
+def trust(project: "ManagedProject", yes: bool) -> Answer:
     """Confirm config.yaml's disposable, reads and reset."""
-    from trout_nb.api import setting_up
 
-    entrypoints = setting_up.loosenings(project)
+    entrypoints = project.loosenings()
     allowed = [item for entrypoint in entrypoints for item in _allowances(entrypoint)]
     if entrypoints and not yes:
         if not sys.stdin.isatty():
@@ -90,7 +87,7 @@ def trust(project: "Project", yes: bool) -> Answer:
         click.echo(as_text(Panel("Trust", "config.yaml loosens the guard", alerts=allowed)), err=True)
         if not click.confirm("Allow this", err=True):
             raise SetupError("declined", "Nothing new was trusted.")
-    setting_up.confirm_trust(project, entrypoints)
+    project.confirm_trust(entrypoints)
     shown = {"name", "url", "disposable", "reads", "reset"}
     data = {"trusted": [entrypoint.model_dump(mode="json", include=shown) for entrypoint in entrypoints]}
     summary = "confirmed, until these settings change" if entrypoints else "nothing loosens the guard"
@@ -98,11 +95,10 @@ def trust(project: "Project", yes: bool) -> Answer:
 
 
 @command(visits=True)
-def doctor(project: "Project") -> Answer:
+def doctor(project: "ManagedProject") -> Answer:
     """Check the browser, settings, deployment and accounts."""
-    from trout_nb.api import probing
     from trout_nb.report.views.doctor import doctor_panel
 
-    checks = probing.diagnose(project)
+    checks = project.diagnose()
     code = Exit.DONE if all(check.ok for check in checks) else Exit.SETUP
     return Answer({"checks": [check.model_dump() for check in checks]}, doctor_panel(checks), code)

@@ -14,7 +14,7 @@ from trout_nb.model.errors import SetupError
 from trout_nb.report.panel import Code, Panel, Section, count
 
 if TYPE_CHECKING:
-    from trout_nb.api.project import Project
+    from trout_nb.api.service import ManagedProject
 
 _port = click.option(
     "--port",
@@ -48,7 +48,7 @@ def _serve(project: Path | None, port: int, no_browser: bool) -> Answer:
 @command()
 @_port
 @_no_browser
-def up(_: "Project", port: int, no_browser: bool) -> Answer:
+def up(_: "ManagedProject", port: int, no_browser: bool) -> Answer:
     """Open the workbench for all projects."""
     return _serve(None, port, no_browser)
 
@@ -56,15 +56,15 @@ def up(_: "Project", port: int, no_browser: bool) -> Answer:
 @command()
 @_port
 @_no_browser
-def web(project: "Project", port: int, no_browser: bool) -> Answer:
+def web(project: "ManagedProject", port: int, no_browser: bool) -> Answer:
     """Open the workbench for this project."""
     return _serve(project.path, port, no_browser)
 
 
 @command()
-def repos(_: "Project") -> Answer:
+def repos(_: "ManagedProject") -> Answer:
     """List the projects that were added on this machine."""
-    from trout_nb.api.setting_up import known_projects
+    from trout_nb.api.service import known_projects
 
     roots = known_projects()
     table = Section("Projects", ("name", "folder"), [(root.name, Code(root)) for root in roots])
@@ -75,7 +75,7 @@ def repos(_: "Project") -> Answer:
 
 @command("github-login")
 @click.option("--with-token", is_flag=True, help="Read a token from standard input, and keep it.")
-def github_login(_: "Project", with_token: bool) -> Answer:
+def github_login(_: "ManagedProject", with_token: bool) -> Answer:
     """Set up a token for cloning private GitHub repositories."""
     from trout_nb.store import github
 
@@ -93,7 +93,7 @@ def github_login(_: "Project", with_token: bool) -> Answer:
 @click.argument(
     "name", type=click.Choice(["quickstart", "analysis", "nightly", "workbench"], case_sensitive=False)
 )
-def notebook(_: "Project", name: str) -> Answer:
+def notebook(_: "ManagedProject", name: str) -> Answer:
     """Copy one of the notebooks into this folder."""
     from trout_nb.workbench import notebooks
 

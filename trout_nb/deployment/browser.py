@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import re
-import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -16,21 +15,21 @@ from trout_nb.deployment.gate import gate
 from trout_nb.deployment.guard import Guard
 from trout_nb.deployment.pace import TRIES, Pace
 from trout_nb.deployment.policy import Leave, Policy
-from trout_nb.deployment.pulse import Pulse, watching
 from trout_nb.deployment.reach import reach
+from trout_nb.deployment.readiness import LIMIT
 from trout_nb.deployment.script import source
 from trout_nb.deployment.session import Session
-from trout_nb.deployment.settling import LIMIT
 from trout_nb.deployment.sign_in import Places, SignIn
 from trout_nb.deployment.steps import take_steps
-from trout_nb.deployment.tab import WINDOW, Legible, Tab, Until
+from trout_nb.deployment.tab import WINDOW, Legible, Tab
+from trout_nb.deployment.watchdog import Watchdog, watching
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Observation
 from trout_nb.model.redaction import redact
 from trout_nb.model.settings import Account, Deployment
 from trout_nb.model.urls import is_loopback, origin_of, socket_of
 from trout_nb.model.verdict import Obstacle
-from trout_nb.model.visit import ANONYMOUS, Visit
+from trout_nb.model.visit import ANONYMOUS, Sabotage, Visit
 from trout_nb.model.vocabulary import says
 
 
@@ -48,8 +47,8 @@ async def open_browser(
         stack.push_async_callback(_quietly_close, process)
         guard = Guard(deployment, policy)
         await guard.attach(process)
-        async with watching(process) as pulse:
-            yield Browser(deployment, site, process, pulse, guard, policy, stack, workers)
+        async with watching(process) as watchdog:
+            yield Browser(deployment, site, process, watchdog, guard, policy, stack, workers)
 
 
 class Browser:
@@ -58,7 +57,7 @@ class Browser:
         deployment: Deployment,
         site: str,
         process: playwright.Browser,
-        pulse: Pulse,
+        watchdog: Watchdog,
         guard: Guard,
         policy: Policy,
         stack: contextlib.AsyncExitStack,
@@ -74,7 +73,7 @@ class Browser:
         self._deployment = deployment
         self._site = site
         self._process = process
-        self._pulse = pulse
+        self._pulse = watchdog
         self._policy = policy
         self._stack = stack
         self._pace = Pace(workers)
@@ -85,16 +84,15 @@ class Browser:
     def root(self) -> str:
         return f"{self._site}/#" if self.found.hash_routes else self._site
 
-    async def observe(
-        self, visit: Visit, until: Until | None = None, legible: Legible | None = None
-    ) -> Observation:
+    async def observe(self, visit: Visit, legible: Legible | None = None) -> Observation:
         """Makes one visit, and with `legible` takes its picture. Raises an `Obstacle` if it cannot be made."""
         session = await self.sign_in(visit.role)
-        for _ in range(1 if self._deployment.disposable and visit.may_write else TRIES):
+        writes = visit.may_write or any(step.may_write for step in visit.steps)
+        for _ in range(1 if self._deployment.disposable and writes else TRIES):
             try:
                 async with self._pace.turn(), session.tab() as tab:
                     async with asyncio.timeout(LIMIT * (1.5 + len(visit.steps))):
-                        seen = await self._make(visit, session, tab, until, legible)
+                        seen = await self._make(visit, session, tab, legible)
                     self._pace.note(retry_after := tab.traffic.retry_after)
             except TimeoutError:
                 return Observation(visit, trouble="timeout", detail="the page stopped responding")
@@ -144,21 +142,24 @@ class Browser:
         self.found = self.found.model_copy(update={"hash_routes": True})
         self._sessions.clear()
 
-    async def _make(
-        self, visit: Visit, session: Session, tab: Tab, until: Until | None, legible: Legible | None
-    ) -> Observation:
-        tab.holder.fault, tab.holder.calling = visit.fault, visit.base is not None
-        writes = self._deployment.disposable and visit.may_write
-        tab.holder.leave = Leave(writes=writes, wary=says(visit.target, "acts"))
-        started = time.monotonic()
+    async def _make(self, visit: Visit, session: Session, tab: Tab, legible: Legible | None) -> Observation:
+        tab.permit.sabotage, tab.permit.calling = visit.sabotage, visit.base is not None
+        disposable = self._deployment.disposable
+        tab.permit.leave = Leave(writes=disposable and visit.may_write, wary=says(visit.target, "acts"))
         await tab.draw(whole=bool(visit.steps or legible))
-        await tab.open(visit, self._url(visit), session.script(visit, writes=writes and bool(visit.steps)))
-        seen = await (take_steps(tab, visit, until) if visit.steps else tab.settle(until))
-        if visit.take and not (visit.steps or visit.base or seen.trouble) and await tab.call("tick"):
+        writing_steps = disposable and any(step.may_write for step in visit.steps)
+        await tab.open(visit, self._url(visit), session.script(visit, writes=writing_steps))
+        seen = await (take_steps(tab, visit, disposable) if visit.steps else tab.settle())
+        on_page = not (visit.base or seen.trouble)
+        if visit.take and on_page and not visit.steps and await tab.call("tick"):
             seen = await tab.settle()
-        seen = replace(seen, seconds=time.monotonic() - started, arrival=session.arrival)
-        if legible and not (visit.base or seen.trouble):
+        seen = replace(
+            seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline), arrival=session.arrival
+        )
+        if on_page and legible:
             return replace(seen, picture=await tab.picture(legible(seen)))
+        if on_page and visit.sabotage is Sabotage.CONTENT_REMOVED:
+            return replace(seen, sabotaged=await tab.without_content(seen))
         return seen
 
     def _url(self, visit: Visit) -> str:
@@ -221,12 +222,12 @@ class Browser:
             async def load(path: str) -> None:
                 visit = Visit(role, path, path)
                 await tab.park()
-                tab.holder.leave = Leave()
+                tab.permit.leave, tab.permit.sabotage, tab.permit.calling = Leave(), None, False
                 await tab.open(visit, self._url(visit), session.script(visit, isolate=False))
 
             path = await SignIn(tab, self._policy, role, account).at_one_of(places, load)
             await session.note_sign_in(tab)
-            session.arrival = await tab.settle(lambda seen: not seen.spinners)
+            session.arrival = await tab.settle()
         self.found = self.found.model_copy(update={"sign_in": path})
 
     async def _stop_signing_in(self) -> None:

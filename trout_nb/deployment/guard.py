@@ -16,21 +16,24 @@ from typing import Any
 
 from playwright.async_api import Browser, CDPSession, Error
 
-from trout_nb.deployment import faults, replies
+from trout_nb.deployment import replies
 from trout_nb.deployment.gets import Control
 from trout_nb.deployment.policy import Leave, Policy
 from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
+from trout_nb.model.debugging import chosen, debug
+from trout_nb.model.routes import generalise
 from trout_nb.model.settings import Deployment
 from trout_nb.model.verdict import BlockedRequest, summed
-from trout_nb.model.visit import Fault
+from trout_nb.model.visit import Sabotage
 
 _REFUSE: Command = ("Fetch.failRequest", {"errorReason": "BlockedByClient"})
 _STAY: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 """Refuses a navigation and leaves the page where it is, with no error page in its place."""
 MAX_DOCUMENTS = 25
 _FRAME_WAITS = 20
+_UNCACHED = replies.listed({"content-type": "text/html", "cache-control": "no-store"})
 _CREDENTIALS = ("authorization", "apikey")
 _SUPABASE_ROOT = re.compile(r"[^?]+?(?=/(rest|auth)/v1/)")
 
@@ -42,7 +45,7 @@ class Pass:
     credentials: dict[str, dict[str, str]] = field(default_factory=dict)
     """The headers with which the role last called each origin. Shared by the role's tabs."""
     leave: Leave = field(default_factory=Leave)
-    fault: Fault | None = None
+    sabotage: Sabotage | None = None
     calling: bool = False
     """The tab is loading an endpoint, and does so with the role's credentials."""
     closing: bool = False
@@ -62,6 +65,8 @@ class Guard:
         self.parents: dict[str, str] = {}
         """For each frame inside a page, the frame that holds it."""
         self.stood_in: set[str] = set()
+        self.without_data: Callable[[str], str] = generalise
+        """Takes users' data out of a path."""
         self._deployment = deployment
         self._policy = policy
         self._blocked: Counter[tuple[str, str, str]] = Counter()
@@ -77,13 +82,13 @@ class Guard:
         documents = {"resourceType": "Document", "requestStage": "Response"}
         await self._cdp.send("Fetch.enable", {"patterns": [{"urlPattern": "*"}, documents]})
 
-    def blocked(self, route_of: Callable[[str], str]) -> tuple[BlockedRequest, ...]:
-        """What was stopped, without queries. `route_of` takes users' data out of a path."""
+    def blocked(self) -> tuple[BlockedRequest, ...]:
+        """What was stopped, without queries and without users' data."""
         found = []
         for (method, url, reason), count in self._blocked.items():
             request = Request(method, url)
             foreign = reason == "third_party" and not self._policy.is_site(request.origin)
-            path = "" if foreign else route_of(request.path)
+            path = "" if foreign else self.without_data(request.path)
             found.append({"method": method, "url": request.origin + path, "reason": reason, "count": count})
         return summed(map(BlockedRequest.model_validate, found))
 
@@ -95,9 +100,9 @@ class Guard:
         command = _REFUSE
         try:
             with contextlib.suppress(Error, ValueError):
-                holder = await self._holder(event)
+                permit = await self._holder(event)
                 replied = "responseStatusCode" in event or "responseErrorReason" in event
-                command = await (self._on_reply if replied else self._on_request)(event, _read(event), holder)
+                command = await (self._on_reply if replied else self._on_request)(event, _read(event), permit)
         finally:
             with contextlib.suppress(Error):
                 await self._cdp.send(command[0], {**command[1], "requestId": event["requestId"]})
@@ -116,15 +121,24 @@ class Guard:
         outer = self.passes[frame].leave if frame in self.passes else Leave(control=Control())
         return Pass(leave=Leave(control=outer.control, wary=outer.wary))
 
-    async def _on_request(self, event: Event, request: Request, holder: Pass) -> Command:
+    async def _on_request(self, event: Event, request: Request, permit: Pass) -> Command:
         if not request.url.startswith(("http:", "https:")):
             return _REFUSE
         if event["resourceType"] == "Document":
             # A page that reloads at once outruns the tab's attempt to leave it, so the loop is ended here.
-            holder.documents += 1
-            if holder.is_looping:
+            permit.documents += 1
+            if permit.is_looping:
                 return _STAY
-        ruling = self._policy.rule(request, holder.leave)
+        ruling = self._policy.rule(request, permit.leave)
+        if "guard" in chosen():
+            debug(
+                "guard",
+                "%s %s%s: %s",
+                request.method,
+                request.origin,
+                self.without_data(request.path),
+                ruling.action,
+            )
         if ruling.action == "preflight":
             # The request itself comes next, and is ruled on then.
             return replies.fulfil(204, replies.listed(replies.cors(request)), b"")
@@ -134,18 +148,19 @@ class Guard:
         if ruling.action not in ("send", "send_as_get"):
             self._blocked[request.method, request.url, ruling.action] += 1
             return _REFUSE
-        if holder.leave.password and request.carries(holder.leave.password) and not request.redirected:
-            if holder.password_left:
+        if permit.leave.password and request.carries(permit.leave.password) and not request.redirected:
+            if permit.password_left:
                 self._blocked[request.method, request.url, "write"] += 1
                 return _REFUSE
-            holder.password_left = True
+            permit.password_left = True
         token = self._refresh_token(request)
-        if token and holder.closing:
+        if token and permit.closing:
             return _REFUSE
         if token and (reply := await self._refreshes.earlier_reply(token)):
             return "Fetch.fulfillRequest", reply
-        changes: dict[str, Any] = {"interceptResponse": True} if token or holder.fault else {}
-        added = self._added_headers(event, request, holder)
+        intercepted = token or permit.sabotage is Sabotage.SCRIPT_MISSING
+        changes: dict[str, Any] = {"interceptResponse": True} if intercepted else {}
+        added = self._added_headers(event, request, permit)
         if ruling.action == "send_as_get":
             changes |= {"method": "GET", "url": ruling.url, "postData": ""}
             if schema := request.headers.get("content-profile"):
@@ -157,15 +172,15 @@ class Guard:
             changes["headers"] = replies.listed({**request.headers, **added})
         return "Fetch.continueRequest", changes
 
-    def _added_headers(self, event: Event, request: Request, holder: Pass) -> dict[str, str]:
+    def _added_headers(self, event: Event, request: Request, permit: Pass) -> dict[str, str]:
         """Headers are added hop by hop, so that a redirect cannot carry a secret to another origin."""
         added: dict[str, str] = {}
-        if holder.calling and event["resourceType"] == "Document":
-            own = holder.credentials.get(request.origin) or self._public_keys.get(request.origin, {})
+        if permit.calling and event["resourceType"] == "Document":
+            own = permit.credentials.get(request.origin) or self._public_keys.get(request.origin, {})
             added = {"accept": "application/json, */*;q=0.8", **own}
         elif sent := {name: request.headers[name] for name in _CREDENTIALS if name in request.headers}:
             if self._policy.purpose(request) not in ("refresh", "sign_in"):
-                holder.credentials[request.origin] = sent
+                permit.credentials[request.origin] = sent
             if "apikey" in sent:
                 self._public_keys[request.origin] = {"apikey": sent["apikey"]}
                 if root := _SUPABASE_ROOT.match(request.url):
@@ -179,21 +194,22 @@ class Guard:
             return str(request.content.get("refresh_token") or "") or None
         return None
 
-    async def _on_reply(self, event: Event, request: Request, holder: Pass) -> Command:
+    async def _on_reply(self, event: Event, request: Request, permit: Pass) -> Command:
         status, headers = event.get("responseStatusCode"), event.get("responseHeaders", [])
         if token := self._refresh_token(request):
             await self._keep_refresh(event, token)
         if status is None or request.method == "OPTIONS":
             return "Fetch.continueRequest", {}
-        if holder.fault and faults.concerns(holder.fault, event["resourceType"], request.path, status):
-            body = await replies.body(self._cdp, event) if status < 300 else b"null"
-            status, kind, body = faults.break_reply(holder.fault, body or b"null")
-            shared = [header for header in headers if header["name"].lower().startswith("access-control-")]
-            return replies.fulfil(
-                status, [*shared, *replies.listed({"content-type": kind, "cache-control": "no-store"})], body
-            )
+        if permit.sabotage is Sabotage.SCRIPT_MISSING and event["resourceType"] == "Script":
+            return replies.fulfil(404, _UNCACHED, b"")
+        if (
+            permit.sabotage is Sabotage.REDIRECT_DROPPED
+            and event["resourceType"] == "Document"
+            and status >= 300
+        ):
+            return replies.fulfil(200, _UNCACHED, b"<main><h1>Let through</h1><button>Go on</button></main>")
         kept = [header for header in headers if header["name"].lower() != "speculation-rules"]
-        if holder.calling and status < 300 and replies.may_be_too_large(headers):
+        if permit.calling and status < 300 and replies.may_be_too_large(headers):
             # Chromium would spend minutes on drawing a huge reply as a page.
             return replies.fulfil(status, replies.decoded(kept), await replies.bounded_body(self._cdp, event))
         if len(kept) < len(headers):

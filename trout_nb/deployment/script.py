@@ -11,15 +11,15 @@ from trout_nb.model.vocabulary import patterns
 
 _PARTS = (
     "vocabulary",
+    "clock",
     "conditions",
-    "timers",
+    "readiness",
     "logging",
     "elements",
     "overlays",
     "outline",
     "acting",
     "masking",
-    "sabotage",
 )
 _CONCEPTS = ("loading", "cookies", "reject", "close", "accept", "search")
 _HOUR = 3_600_000
@@ -51,7 +51,6 @@ def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence
         "isolate": isolate,
         "keep": keep,
         "nonce": uuid.uuid4().hex,
-        "fault": visit.fault and visit.fault.kind,
     }
     return "\n".join(
         [

@@ -84,9 +84,9 @@ class Session:
         parents = self._guard.parents
         cdp.on("Page.frameAttached", lambda event: parents.update({event["frameId"]: event["parentFrameId"]}))
         await cdp.send("Page.enable")
-        holder = Pass(self.credentials)
-        self._guard.passes[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = holder
-        return Tab(page, cdp, holder, self._policy, self._root)
+        permit = Pass(self.credentials)
+        self._guard.passes[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = permit
+        return Tab(page, cdp, permit, self._policy, self._root)
 
 
 async def _discard(tab: Tab) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from trout_nb.deployment.gets import Control
 from trout_nb.deployment.policy import Leave, Policy, names_other_than_sign_in
 from trout_nb.deployment.sign_in_forms import Form, forms, openers
-from trout_nb.deployment.sign_in_verdict import Answer, broken, obstacle_in
+from trout_nb.deployment.sign_in_verdict import SignInAnswer, broken, obstacle_in
 from trout_nb.deployment.steps import click, type_into
 from trout_nb.deployment.tab import Tab
 from trout_nb.model.observation import Observation
@@ -55,7 +55,7 @@ class SignIn:
         failing = ""
         for path in places.paths:
             await load(path)
-            seen = await self._tab.settle(lambda seen: any(forms(seen)) and not seen.spinners)
+            seen = await self._tab.settle()
             if seen.trouble:
                 raise Obstacle(
                     "environment_failure", f"The sign-in screen {path} did not load: {seen.detail}."
@@ -70,10 +70,10 @@ class SignIn:
                 return path
             for opener in openers(seen)[:_MAX_OPENERS]:
                 await load(path)
-                seen = await self._tab.settle(lambda seen, opener=opener: opener in seen.elements)  # type: ignore[misc]
+                seen = await self._tab.settle()
                 if opener in seen.elements:
                     named = says(opener.name, "sign_in")
-                    self._tab.holder.leave = Leave(
+                    self._tab.permit.leave = Leave(
                         control=Control(opener.name, "shows" if named else "other")
                     )
                     await self._tab.page.evaluate("() => { __trout.stepped = true; }")
@@ -97,13 +97,13 @@ class SignIn:
             return False
         stored, password = await self._stored(), self._account.password
         start = self._tab.traffic.mark()
-        self._tab.holder.leave, self._tab.holder.password_left = Leave(password=password), False
+        self._tab.permit.leave, self._tab.permit.password_left = Leave(password=password), False
         try:
             seen = await self._submit(form)
             if form.password is None and (second := next(forms(seen, second_step=True), None)):
                 before, seen = seen, await self._submit(second)
         finally:
-            self._tab.holder.leave = Leave()
+            self._tab.permit.leave = Leave()
         sent = self._tab.traffic.sent()[start:]
         if any(request.path.endswith("/prepare_second_factor") for request, _ in sent):
             # Clerk asks for a code on every new device by default, and answers the password with 200.
@@ -118,7 +118,9 @@ class SignIn:
             e for request, e in sent if self._policy.purpose(request) == "sign_in" and not (e.ok or e.blocked)
         ]
         if answers or refusals:
-            await self._confirm(Answer((refusals or answers)[-1], before, seen, (), False), start, stored)
+            await self._confirm(
+                SignInAnswer((refusals or answers)[-1], before, seen, (), False), start, stored
+            )
             return True
         if carried:
             self._stopped = f"the form sends the password to {carried[0].path}, which is not a known sign-in"
@@ -150,7 +152,7 @@ class SignIn:
             await click(self._tab, form.submit)
         return await self._tab.settle()
 
-    async def _confirm(self, answer: Answer, start: int, stored: set[tuple[str, str]]) -> None:
+    async def _confirm(self, answer: SignInAnswer, start: int, stored: set[tuple[str, str]]) -> None:
         """A form stays on the page for as long as the next screen takes to come."""
         deadline = time.monotonic() + _SLOW_SCREEN_SECONDS
         while True:
@@ -162,6 +164,7 @@ class SignIn:
                 return
             if decided or time.monotonic() > deadline:
                 raise obstacle
+            await self._tab.traffic.next_change()
             answer = replace(answer, after=await self._tab.settle())
 
     async def _stored(self) -> set[tuple[str, str]]:

@@ -16,7 +16,7 @@ _NOT_THE_ACCOUNTS = frozenset(
 
 
 @dataclass(frozen=True, repr=False)
-class Answer:
+class SignInAnswer:
     """What came of sending the password."""
 
     reply: Exchange
@@ -49,7 +49,7 @@ def broken(why: str, hint: str = "") -> Obstacle:
     return Obstacle("assertion_failure", f"Signing in is broken: {why}.", hint)
 
 
-def obstacle_in(answer: Answer, role: str) -> Obstacle | None:
+def obstacle_in(answer: SignInAnswer, role: str) -> Obstacle | None:
     """None if the role is signed in."""
     cannot, reply = f"Could not sign in as {role}", answer.reply
     give = f"trout facts --set account_{role}=EMAIL:PASSWORD"
@@ -92,7 +92,7 @@ def _is_apps_fault(reply: Exchange) -> bool:
     return wrong_key or unserved or (reply.status or 0) >= 500 or bool(coded)
 
 
-def _turned_back(answer: Answer) -> bool:
+def _turned_back(answer: SignInAnswer) -> bool:
     """The form came straight back, or has a new message that is not about an error of the app's own."""
     pages = [e for e in answer.later if e.resource == "document" or "_rsc=" in e.url]
     if any(answer.after.path_of(page.url) not in (answer.before.path, answer.after.path) for page in pages):

@@ -7,44 +7,69 @@ from typing import Any
 from trout_nb.deployment.gets import Control
 from trout_nb.deployment.policy import Leave
 from trout_nb.deployment.search_terms import search_term
-from trout_nb.deployment.tab import Tab, Until
+from trout_nb.deployment.tab import Tab
 from trout_nb.model.observation import Observation, words
-from trout_nb.model.visit import Step, Visit
+from trout_nb.model.visit import Sabotage, Step, Visit
 from trout_nb.model.vocabulary import says
 
 
-async def take_steps(tab: Tab, visit: Visit, until: Until | None) -> Observation:
+async def take_steps(tab: Tab, visit: Visit, disposable: bool) -> Observation:
     """What the page is like after the last step, or where a step could not be taken."""
-    may_write = tab.holder.leave.writes
-    taken: dict[str, Any] = {}
-    for number, step in enumerate(visit.steps):
-        before = await tab.settle(lambda seen, step=step: _can_take(seen, step))  # type: ignore[misc]
-        if before.trouble:
-            return before
-        if (index := _find(before, step, 0 if number else visit.row)) is None:
-            return replace(before, stuck=True, detail=_why_not(before, step))
-        taken = {"before": before, "opened": _own_texts(before, step, index)}
-        tab.holder.leave = Leave(
-            writes=may_write and step.do == "submit", control=_control(before, step, index)
-        )
-        tab.since = tab.traffic.mark()
-        await tab.page.evaluate("() => { __trout.stepped = true; __trout.forgetTimers(); }")
-        if step.do == "submit":
-            # Filling may redraw the form, so its button is looked for again.
-            filled = await _fill(tab, before, index)
-            if (index := _find(filled, step, 0 if number else visit.row)) is None:
-                return replace(filled, stuck=True, detail=_why_not(filled, step))
-        if step.do == "search":
-            taken["term"], taken["case_matters"] = await _search(tab, step, before, index)
-        elif (term := await _take(tab, step, before, index)) is None:
-            return replace(before, stuck=True, detail="the list offers nothing to choose")
-        else:
-            taken["term"] = term
+    seen = page = await tab.settle()
+    earlier: list[Observation] = []
+    untouched = None
+    for number, step in enumerate(visit.steps, 1):
+        if page.trouble:
+            return page
+        earlier += [seen] if number > 1 else []
+        row = visit.row if number == 1 else 0
+        if number == len(visit.steps) and visit.sabotage is Sabotage.CONTROLS_DEAD:
+            page, untouched = await _leave_untouched(tab, page, step, row)
+        tab.note(f"Step {number} began")
+        effect = await _take_step(tab, page, step, row, writes=disposable and step.may_write)
+        if isinstance(effect, Observation):
+            return replace(effect, earlier=tuple(earlier))
+        page = await tab.settle()
+        seen = replace(page, **effect)
+    seen = replace(seen, earlier=tuple(earlier))
+    if untouched is None:
+        return seen
+    told = {name: getattr(seen, name) for name in ("term", "opened", "earlier")}
+    return replace(seen, sabotaged=replace(untouched, **told))
 
-    def after(seen: Observation) -> Observation:
-        return replace(seen, **taken)
 
-    return after(await tab.settle(until and (lambda seen: until(after(seen)))))
+async def _leave_untouched(
+    tab: Tab, page: Observation, step: Step, row: int
+) -> tuple[Observation, Observation]:
+    """Scrolls to the control and waits, as if it did nothing. Gives the page, and what that step would have seen."""
+    if (index := _find(page, step, row)) is not None:
+        await tab.call("aim", "rowNodes" if step.do == "open_row" else "nodes", index)
+    later = await tab.settle()
+    return later, replace(later, before=page, exchanges=later.exchanges[len(page.exchanges) :])
+
+
+async def _take_step(
+    tab: Tab, before: Observation, step: Step, row: int, writes: bool
+) -> dict[str, Any] | Observation:
+    """What the next observation is to be told of the step, or else the page on which it is stuck."""
+    if (index := _find(before, step, row)) is None:
+        return replace(before, stuck=True, detail=_why_not(before, step))
+    taken: dict[str, Any] = {"before": before, "opened": _own_texts(before, step, index)}
+    tab.permit.leave = Leave(writes=writes, control=_control(before, step, index))
+    tab.since = tab.traffic.mark()
+    await tab.page.evaluate("() => { __trout.stepped = true; __trout.forgetTimers(); }")
+    if step.do == "submit":
+        # Filling may redraw the form, so its button is looked for again.
+        filled = await _fill(tab, before, index)
+        if (index := _find(filled, step, row)) is None:
+            return replace(filled, stuck=True, detail=_why_not(filled, step))
+    if step.do == "search":
+        taken["term"], taken["case_matters"] = await _search(tab, step, before, index)
+    elif (term := await _take(tab, step, before, index)) is None:
+        return replace(before, stuck=True, detail="the list offers nothing to choose")
+    else:
+        taken["term"] = term
+    return taken
 
 
 async def click(tab: Tab, index: int, among: str = "nodes") -> None:
@@ -58,10 +83,6 @@ async def type_into(tab: Tab, index: int, text: str) -> None:
         "(index) => { __trout.nodes[index].focus(); __trout.nodes[index].select?.(); }", index
     )
     await tab.page.keyboard.insert_text(text)
-
-
-def _can_take(seen: Observation, step: Step) -> bool:
-    return _find(seen, step) is not None and not seen.spinners
 
 
 def _find(seen: Observation, step: Step, row: int = 0) -> int | None:
@@ -173,35 +194,25 @@ async def _fill(tab: Tab, before: Observation, button: int) -> Observation:
     form = before.elements[button].form
     if any("password" in element.hint for element in before.elements if element.form == form):
         # Even on a disposable deployment, a made-up password must not replace a role's real one.
-        tab.holder.leave = replace(tab.holder.leave, writes=False)
+        tab.permit.leave = replace(tab.permit.leave, writes=False)
     await tab.call("fill", form, secrets.token_hex(3))
-    filled = await tab.settle(lambda seen: True)
+    filled = await tab.settle()
     while (picker := await tab.call("nextPicker")) is not None:
         if not await _choose(tab, picker) and await tab.call("showsList"):
             await tab.page.keyboard.press("Escape")
-        filled = await tab.settle(_list_is_shut)
+        filled = await tab.settle()
     return filled
-
-
-def _list_is_open(seen: Observation) -> bool:
-    """A list that is still sliding in would lose the click."""
-    return next((not element.covered for element in seen.elements if element.role == "option"), False)
-
-
-def _list_is_shut(seen: Observation) -> bool:
-    """An open list takes every click, also while it fades out."""
-    return any(element.role == "combobox" and not element.covered for element in seen.elements)
 
 
 async def _choose(tab: Tab, index: int, values: frozenset[str] = frozenset()) -> str | None:
     if (label := await tab.call("choose", index)) is not None:
         return str(label)
     # Opening a list only shows it, whatever choosing from it may do.
-    choosing = tab.holder.leave
-    tab.holder.leave = replace(choosing, control=Control(kind="shows"))
+    choosing = tab.permit.leave
+    tab.permit.leave = replace(choosing, control=Control(kind="shows"))
     await click(tab, index)
-    opened = await tab.settle(_list_is_open)
-    tab.holder.leave = choosing
+    opened = await tab.settle()
+    tab.permit.leave = choosing
     options = [
         (position, element.name)
         for position, element in enumerate(opened.elements)

@@ -6,7 +6,7 @@ import contextlib
 import json
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page, ViewportSize
@@ -14,13 +14,15 @@ from playwright.async_api import CDPSession, Error, Page, ViewportSize
 from trout_nb.deployment.database import user_id
 from trout_nb.deployment.guard import Pass
 from trout_nb.deployment.policy import Policy
-from trout_nb.deployment.settling import HURRIED_MS, LIMIT, Reading, Settling
+from trout_nb.deployment.readiness import GRACE, LIMIT, PageState, looks_unfinished
 from trout_nb.deployment.traffic import MAX_EXCHANGES, Traffic
+from trout_nb.model.debugging import debug
 from trout_nb.model.observation import (
     ENDLESS_REDIRECTS,
     Alert,
     Element,
     Exchange,
+    Moment,
     Observation,
     Picture,
     Row,
@@ -28,10 +30,7 @@ from trout_nb.model.observation import (
 )
 from trout_nb.model.routes import generalise
 from trout_nb.model.urls import origin_of
-from trout_nb.model.visit import Visit
-
-Until = Callable[[Observation], bool]
-"""Whether an observation has everything that is expected of it."""
+from trout_nb.model.visit import Sabotage, Visit
 
 Legible = Callable[[Observation], list[str]]
 """The texts of a screen that are no user's data, and so stay legible in its masked picture."""
@@ -41,13 +40,25 @@ WINDOW: ViewportSize = {"width": 1280, "height": 900}
 _POLL = 0.05
 
 
+@dataclass
+class _Turn:
+    """What the page is told in the next turn of the waiting."""
+
+    begins: bool = True
+    patient: bool = False
+    runs: bool = False
+    """It may run its timers, because nothing has happened since it said that one is due."""
+    replies: int = 0
+
+
 class Tab:
-    def __init__(self, page: Page, cdp: CDPSession, holder: Pass, policy: Policy, root: str) -> None:
+    def __init__(self, page: Page, cdp: CDPSession, permit: Pass, policy: Policy, root: str) -> None:
         self.page = page
-        self.holder = holder
+        self.permit = permit
         self.traffic = Traffic(policy)
         self.since = 0
         """Where in the traffic the last step began."""
+        self.timeline: list[Moment] = []
         self._cdp = cdp
         self._policy = policy
         self._root = root
@@ -67,8 +78,8 @@ class Tab:
     async def open(self, visit: Visit, url: str, script: str) -> None:
         """Starts loading `url`. What became of that is in the traffic."""
         self._visit, self.traffic, self.since = visit, Traffic(self._policy), 0
-        self.holder.documents = 0
-        if visit.fault and visit.fault.kind == "script_missing":
+        self.permit.documents, self.timeline = 0, []
+        if visit.sabotage is Sabotage.SCRIPT_MISSING:
             # A script that comes from memory is no request, and could not be made to go missing.
             await self._cdp.send("Network.enable")
             await self._cdp.send("Network.setCacheDisabled", {"cacheDisabled": True})
@@ -88,7 +99,7 @@ class Tab:
 
     async def park(self) -> None:
         """Leaves the page, once no renewed session is on its way to it."""
-        self.holder.closing = True
+        self.permit.closing = True
         deadline = time.monotonic() + LIMIT
         if any(exchange.session for exchange in self.traffic.in_flight()):
             while (
@@ -104,35 +115,91 @@ class Tab:
             await self._cdp.send("Network.disable")
             self._uncached = False
         await self.page.goto("about:blank", timeout=5000)
-        self.holder.closing = False
+        self.permit.closing = False
 
-    async def settle(self, until: Until | None = None) -> Observation:
-        """The page once `until` holds, or once it has stopped changing."""
-        started = time.monotonic()
-        settling, judged, complete = Settling(started), None, None
-        while (now := time.monotonic()) < started + LIMIT:
-            if self.holder.is_looping:
+    async def settle(self) -> Observation:
+        """The page once it is ready, or as it is at the limit."""
+        deadline, grace_ends = time.monotonic() + LIMIT, None
+        turn = _Turn()
+        while time.monotonic() < deadline:
+            if self.permit.is_looping:
                 return replace(self._observation(path=self._visit.path), status=ENDLESS_REDIRECTS)
-            if not self.traffic.in_flight():
-                if ended := self._without_page():
-                    return ended
-                reading = await self._read()
-                if reading and not self.traffic.in_flight():
-                    if until and reading.observation != judged:
-                        judged, complete = reading.observation, until(reading.observation)
-                    if settling.is_ready(reading, now, self.traffic.moved_at, complete):
-                        return reading.observation
-                    if settling.only_waits_on_timer(reading, now, self.traffic.moved_at):
-                        await self.call("hurry", HURRIED_MS)
-                        settling.restart(now)
-            await asyncio.sleep(_POLL if now < started + 1.5 or complete else _POLL * 2)
-        reading = await self._read() if self._document() else None
-        seen = reading.observation if reading else self._observation()
+            if self.traffic.in_flight():
+                turn.runs = False
+                await self.traffic.next_change()
+            elif ended := self._without_page():
+                return ended
+            elif (seen := await self._take_turn(turn)) is None:
+                grace_ends = None
+            elif not looks_unfinished(seen):
+                self.note("The page was ready")
+                return seen
+            elif not turn.patient:
+                self.note("The page looked unfinished, so its longer timers were run too")
+                turn.patient = True
+            elif time.monotonic() > (grace_ends := grace_ends or time.monotonic() + GRACE):
+                self.note("The page still looked unfinished, and had nothing left to wait for")
+                return seen
+            else:
+                await self.traffic.next_change()
+        return await self._at_limit()
+
+    async def _take_turn(self, turn: _Turn) -> Observation | None:
+        """Lets the page go on, and reads it if nothing is left to wait for."""
+        changes = self.traffic.changes
+        # A retry that was hurried would be hard on a server that has asked for a pause.
+        runs = None if self.traffic.retry_after is not None else turn.runs
+        replied = self.traffic.new_replies != turn.replies
+        given = {"begins": turn.begins, "replied": replied, "patient": turn.patient, "runs": runs}
+        turn.begins, turn.runs, turn.replies = False, False, self.traffic.new_replies
+        if not (answer := await self.call("settle", given)):
+            await self.traffic.next_change()
+            return None
+        head, _, outline = answer.partition("\n")
+        state = PageState(*json.loads(head))
+        self._keep(outline)
+        if state.milliseconds_run >= 1:
+            self.note(f"Timers were run for {state.milliseconds_run:,.0f} ms of the page's time")
+        if self.traffic.changes != changes:
+            return None
+        if state.waits_for:
+            self.note(f"It waited for {state.waits_for}")
+            return None
+        turn.runs = state.timer_due
+        return None if state.timer_due else self._observation(path=self._landing(state.url), **self._outline)
+
+    async def _at_limit(self) -> Observation:
+        read = await self.call("read") if self._document() else None
+        self._keep(read["outline"] if read else "")
+        seen = (
+            self._observation(path=self._landing(self.page.url), **self._outline)
+            if read
+            else self._observation()
+        )
         waiting = self.traffic.in_flight()
-        if reading and all(exchange.resource in ("image", "font", "frame") for exchange in waiting):
+        self.note(f"The limit of {LIMIT:.0f} s was reached")
+        if read and all(exchange.resource in ("image", "font", "frame") for exchange in waiting):
             return seen
         what = f"{generalise(waiting[0].path)} did not answer" if waiting else "it did not finish loading"
         return replace(seen, trouble="timeout", detail=f"{what} within {LIMIT:.0f} s")
+
+    async def without_content(self, seen: Observation) -> Observation:
+        """`seen` once its own content is hidden. That spoils the page for anything else."""
+        self._keep(await self.call("removeContent") or "")
+        return replace(seen, **self._outline)
+
+    def note(self, what: str) -> None:
+        """Adds to the visit's timeline."""
+        if not self.timeline or self.timeline[-1].what != what:
+            self.timeline.append(Moment(self.traffic.seconds, what))
+            debug(
+                "ready",
+                "%s as %s, at %.2f s: %s",
+                self._visit.target,
+                self._visit.role,
+                self.traffic.seconds,
+                what,
+            )
 
     async def picture(self, legible: list[str]) -> Picture | None:
         """Masking changes the page, so this is the last thing that a visit does."""
@@ -157,18 +224,14 @@ class Tab:
                 return None
             raise
 
-    async def _read(self) -> Reading | None:
-        if not (text := await self.call("read")):
-            return None
-        head, _, outline = text.partition("\n")
-        url, *state = json.loads(head)
+    def _keep(self, outline: str) -> None:
+        """The page gives its outline only when that has changed."""
         if outline:
             page = json.loads(outline)
             page["elements"] = [Element(**_frozen(element)) for element in page["elements"]]
             page["rows"] = [Row(**_frozen(row)) for row in page["rows"]]
             page["alerts"] = [Alert(**alert) for alert in page["alerts"]]
             self._outline = _frozen(page)
-        return Reading(self._observation(path=self._landing(url), **self._outline), time.monotonic(), *state)
 
     def _without_page(self) -> Observation | None:
         """How the visit ended if it left nothing to read: an endpoint, a download, or a failed load."""
@@ -211,7 +274,7 @@ class Tab:
             exchanges=self.traffic.exchanges(self.since),
             errors=tuple(self.traffic.errors),
             root=self._root,
-            user_id=user_id(self.holder.credentials),
+            user_id=user_id(self.permit.credentials),
             **page,
         )
 

@@ -1,5 +1,6 @@
 """The requests and uncaught errors of one visit, and whether any request is still worth waiting for."""
 
+import asyncio
 import contextlib
 import json
 import re
@@ -18,6 +19,7 @@ MAX_EXCHANGES = 5000
 _POLLING_AFTER = 3
 _ENDLESS = frozenset({"eventsource", "media", "ping", "other", "manifest", "texttrack"})
 _UNREAD_BODY_SECONDS = 5
+_MOMENT = 0.1
 
 
 @dataclass(repr=False)
@@ -33,12 +35,28 @@ class _Entry:
 class Traffic:
     def __init__(self, policy: Policy) -> None:
         self.errors: list[str] = []
-        self.moved_at = time.monotonic()
+        self.changes = 0
+        """How often a request that is waited for has begun or ended."""
+        self.new_replies = 0
+        """How many of those have ended that were no repeat."""
         self.retry_after: float | None = None
         """Set once one of the app's hosts has answered 429: the seconds that it named, or 0."""
         self._policy = policy
         self._entries: dict[playwright.Request, _Entry] = {}
         self._completed: Counter[str] = Counter()
+        self._began = time.monotonic()
+        self._changed = asyncio.Event()
+
+    @property
+    def seconds(self) -> float:
+        return round(time.monotonic() - self._began, 3)
+
+    async def next_change(self) -> None:
+        """Waits until a request ends, and for a moment at most."""
+        self._changed.clear()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_MOMENT):
+                await self._changed.wait()
 
     @property
     def is_full(self) -> bool:
@@ -64,7 +82,6 @@ class Traffic:
     def mark(self) -> int:
         """Call before a step: what it fetches again is its effect, not polling. Gives `exchanges` its start."""
         self._completed.clear()
-        self.moved_at = time.monotonic()
         return len(self._entries)
 
     def started(self, sent: playwright.Request) -> None:
@@ -80,13 +97,18 @@ class Traffic:
             # Chromium does not always report the end of what the page before had in flight.
             for entry in self._entries.values():
                 entry.awaited = False
-        exchange = Exchange(request.method, sent.url, party, resource, session=session, sent=request.fields)
+        exchange = Exchange(
+            request.method, sent.url, party, resource, session=session, sent=request.fields, at=self.seconds
+        )
         if party == "supabase" and (url := rpc_as_get(request)):
             exchange = replace(exchange, method="GET", url=url)
         # A page that loads itself again is not polling: it starts over.
         repeated = self._completed[_repeatable(sent.url)] >= _POLLING_AFTER
         polling = repeated and not session and resource != "document"
-        self._entries[sent] = _Entry(request, exchange, awaited=not polling and resource not in _ENDLESS)
+        entry = self._entries[sent] = _Entry(
+            request, exchange, awaited=not polling and resource not in _ENDLESS
+        )
+        self.changes += entry.awaited
 
     def answered(self, response: playwright.Response) -> None:
         if entry := self._entries.get(response.request):
@@ -138,7 +160,9 @@ class Traffic:
     def _end(self, entry: _Entry) -> None:
         entry.done = True
         if entry.awaited:
-            self.moved_at = time.monotonic()
+            self.changes += 1
+            self.new_replies += entry.exchange.ok and self._completed[_repeatable(entry.request.url)] == 1
+            self._changed.set()
 
 
 async def _body(response: playwright.Response) -> bytes | None:

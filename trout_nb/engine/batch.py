@@ -8,6 +8,7 @@ from trout_nb.engine.look import notes
 from trout_nb.engine.replay import Replayer, outcome_of
 from trout_nb.model.errors import SetupError
 from trout_nb.model.observation import Picture
+from trout_nb.model.recording import Recording
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.verdict import BlockedRequest, Classification, Obstacle, Outcome
 
@@ -17,6 +18,7 @@ class Batch:
     outcomes: Sequence[Outcome] = ()
     pictures: dict[str, Picture | None] = field(default_factory=dict)
     """How each scenario that failed looked."""
+    recordings: dict[str, Recording] = field(default_factory=dict)
     blocked: Sequence[BlockedRequest] = ()
     notes: Sequence[str] = ()
 
@@ -28,6 +30,7 @@ class Batch:
         return Batch(
             [*self.outcomes, *other.outcomes],
             self.pictures | other.pictures,
+            self.recordings | other.recordings,
             [*self.blocked, *other.blocked],
             [*self.notes, *other.notes],
         )
@@ -60,8 +63,8 @@ async def replay_here(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scen
             visitor.browser.expect({role for s in chosen for role in (s.role, s.owner) if role})
             outcomes = await job.each("Replaying", reading, replayer.replay)
             outcomes += await job.each("Sending forms", writing, replayer.replay)
-            blocked = visitor.browser.guard.blocked(visitor.known.path_without_data)
-            return Batch(outcomes, replayer.pictures, blocked, notes(job, visitor))
+            blocked = visitor.browser.guard.blocked()
+            return Batch(outcomes, replayer.pictures, replayer.recordings, blocked, notes(job, visitor))
     except Obstacle as obstacle:
         return Batch.unjudged(chosen, obstacle.classification, str(obstacle))
     except SetupError as error:

@@ -1,193 +1,251 @@
 """The build: records the plan, and merges it into the baseline without overwriting what now fails."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Awaitable, Sequence
+from dataclasses import replace
 
-from trout_nb.baseline import drafts
+from trout_nb.baseline import drafts, exploration
 from trout_nb.baseline.gaps import rank_gaps
-from trout_nb.baseline.judge import ROW_DEPENDENT, judge
 from trout_nb.baseline.notices import ALREADY_WRONG
-from trout_nb.baseline.refusal import stayed
-from trout_nb.baseline.soundness import ONE_PAGE, OTHER_SOURCE
-from trout_nb.engine import explore
+from trout_nb.baseline.selection import matches
 from trout_nb.engine.job import Job, obstacles_as_errors
 from trout_nb.engine.look import look_with, notes
-from trout_nb.engine.record import Recorded, record
 from trout_nb.engine.replay import Replayer
+from trout_nb.engine.trials import Trials, Tried
 from trout_nb.engine.visitor import Visitor
-from trout_nb.model.errors import InconclusiveError
-from trout_nb.model.observation import Observation, words
+from trout_nb.model.errors import InconclusiveError, SetupError
+from trout_nb.model.events import Meter
+from trout_nb.model.map import WarningCode
+from trout_nb.model.observation import words
 from trout_nb.model.plan import LookRecord
+from trout_nb.model.recording import Trial
 from trout_nb.model.scenario import Draft, HeldBack, Scenario, Subject, SuiteRecord
-from trout_nb.model.verdict import Failure
+from trout_nb.model.verdict import SIGN_IN
 from trout_nb.model.visit import Step
 from trout_nb.store.evidence import EvidenceFolder
 
 
-async def build(job: Job, looked: LookRecord | None = None) -> SuiteRecord:
-    """Nothing is written until everything is recorded, so a build that stops halfway changes nothing."""
+async def build(
+    job: Job, looked: LookRecord | None = None, only: Sequence[str] = (), full: bool = False
+) -> SuiteRecord:
+    """The baseline is written once everything is recorded, so a build that stops halfway changes none of it."""
     with job.folder.changing_baseline(), obstacles_as_errors():
-        baseline = {scenario.key: scenario for scenario in job.folder.scenarios()}
+        baseline = job.folder.scenarios()
         await job.reset()
         async with job.visiting(screen.route for screen in (looked.map.screens if looked else ())) as visitor:
             looked = looked or await look_with(job, visitor)
-            if closed := next((notice for notice in looked.warnings if notice.code == ONE_PAGE), None):
-                raise InconclusiveError(
-                    closed.code, f"{closed.message} Nothing was changed.", closed.fix or ""
-                )
-            builder = Builder(job, visitor, baseline)
+            for notice in looked.warnings:
+                if notice.code == WarningCode.ONE_PAGE_FOR_ALL:
+                    raise InconclusiveError(
+                        notice.code, f"{notice.message} Nothing was changed.", notice.fix or ""
+                    )
+            builder = Builder(job, visitor, baseline, only, anew=full or bool(only))
             await builder.record(looked.plan.ready)
-            await builder.review_the_rest()
-            said = [*notes(job, visitor), *builder.limits]
+            reviewed = await builder.review_the_rest()
+            said = [*notes(job, visitor), *builder.notes]
+        if only and not (builder.tried or reviewed):
+            problem = f"No screen, endpoint or scenario matches {', '.join(only)}."
+            raise SetupError("no_such_scenario", problem, "`trout plan` and `trout scenarios` list them.")
         if not (builder.kept or baseline):
             why = builder.held_back[0].reason if builder.held_back else "no screen is ready"
-            raise InconclusiveError(
-                "nothing_recorded",
-                f"Nothing could be recorded: {why}.",
-                f"See `trout look`.{job.address_hint}",
-            )
-        builder.save()
-    failed = [notice for notice in looked.warnings if notice.code == "sign_in_failed"]
-    said += [f"{notice.message} {notice.fix}" for notice in looked.warnings if notice.code == OTHER_SOURCE]
+            hint = f"See `trout look`.{job.address_hint}"
+            raise InconclusiveError("nothing_recorded", f"Nothing could be recorded: {why}.", hint)
+        builder.save(whole=not only)
+    failed = [notice for notice in looked.warnings if notice.code == WarningCode.SIGN_IN_FAILED]
+    said += [f"{n.message} {n.fix}" for n in looked.warnings if n.code == WarningCode.SOURCE_LACKS_WORDS]
     if tolerated := sum(notice.code in ALREADY_WRONG for notice in looked.warnings):
         said.append(f"The baseline tolerates what is wrong already: `trout look` lists {tolerated}.")
     return SuiteRecord(
-        scenarios=tuple(job.folder.scenarios()),
+        scenarios=builder.baseline_now,
         drafts=tuple(job.folder.drafts()),
         held_back=tuple(builder.held_back),
         notes=(*(f"{notice.message} {notice.fix or ''}".strip() for notice in failed), *said),
         shut_out=tuple(notice.subject for notice in failed),
+        unchanged=sum(bool(tried.unchanged and tried.trial.scenario) for tried in builder.tried),
     )
 
 
 async def propose(job: Job, count: int) -> SuiteRecord:
     """Drafts for the highest-ranked gaps that are ready."""
     with job.folder.changing_baseline(), obstacles_as_errors():
-        baseline = {scenario.key: scenario for scenario in job.folder.scenarios()}
+        baseline = job.folder.scenarios()
+        covered = {scenario.key for scenario in baseline}
         async with job.visiting() as visitor:
             plan = (await look_with(job, visitor)).plan
-            gaps = rank_gaps(job.source, plan, list(baseline.values()), job.folder.facts().intent)
+            gaps = rank_gaps(job.source, plan, baseline, job.folder.facts().intent)
             # The role that sees most of a screen: the first account, or else the visitor.
             ready = sorted(plan.ready, key=lambda subject: subject.role == "primary")
-            best = {(s.kind, s.target): s for s in ready if s.key not in baseline and s.role != "secondary"}
+            best = {(s.kind, s.target): s for s in ready if s.key not in covered and s.role != "secondary"}
             chosen = [
                 best[gap.kind, gap.target] for gap in gaps if (gap.kind, gap.target) in best and not gap.needs
             ]
-            builder = Builder(job, visitor, baseline)
-            await builder.record(chosen[:count], explore_controls=False)
-        proposals = [drafts.proposal(recorded.scenario) for recorded in builder.kept]
-        builder.drafts, builder.kept = list(zip(proposals, builder.kept, strict=True)), []
-        builder.save()
-    return SuiteRecord(drafts=tuple(proposals), held_back=tuple(builder.held_back))
+            builder = Builder(job, visitor, baseline, anew=True)
+            await builder.record_screens(chosen[:count])
+        builder.drafts, builder.kept = [(drafts.proposal(new), trial) for new, trial in builder.kept], []
+        builder.save(whole=False)
+    return SuiteRecord(drafts=tuple(draft for draft, _ in builder.drafts), held_back=tuple(builder.held_back))
 
 
 class Builder:
-    def __init__(self, job: Job, visitor: Visitor, baseline: dict[tuple[object, ...], Scenario]) -> None:
-        self.kept: list[Recorded] = []
-        self.drafts: list[tuple[Draft, Recorded | None]] = []
+    def __init__(
+        self,
+        job: Job,
+        visitor: Visitor,
+        baseline: Sequence[Scenario],
+        only: Sequence[str] = (),
+        anew: bool = False,
+    ) -> None:
+        self.tried: list[Tried] = []
+        self.kept: list[tuple[Scenario, Trial]] = []
+        self.drafts: list[tuple[Draft, Trial | None]] = []
         self.held_back: list[HeldBack] = []
-        self.limits: list[str] = []
         self._job = job
         self._visitor = visitor
-        self._unreviewed = dict(baseline)
-        self._ids = {scenario.id for scenario in baseline.values()}
+        self._only = only
+        self._baseline = {scenario.key: scenario for scenario in baseline}
+        self._unreviewed = dict(self._baseline)
+        self._trials = Trials(job, visitor, self._baseline, anew)
+        self._ids = {scenario.id for scenario in baseline}
         self._still_hold: list[str] = []
-        self._baseline = list(baseline.values())
-        visitor.note_baseline(self._baseline)
+        visitor.note_baseline(baseline)
+        visitor.keeps_all = True
 
-    async def record(self, ready: Sequence[Subject], explore_controls: bool = True) -> None:
-        job, visitor = self._job, self._visitor
-        await visitor.see_nowhere()
-        self._take(_without_twins(await job.each("Recording", ready, partial(record, visitor))))
-        if not explore_controls:
-            return
-        pending = explore.trials(self.kept, visitor.known)
-        self.limits = explore.limits(self.kept, visitor.known)
+    @property
+    def notes(self) -> list[str]:
+        return list(
+            {
+                trial.subject.target: trial.limit
+                for _, trial in self.kept
+                if trial.limit and not trial.subject.steps
+            }.values()
+        )
+
+    @property
+    def baseline_now(self) -> tuple[Scenario, ...]:
+        by_id = {
+            scenario.id: scenario for scenario in (*self._baseline.values(), *(new for new, _ in self.kept))
+        }
+        return tuple(by_id[name] for name in sorted(by_id))
+
+    async def record(self, ready: Sequence[Subject]) -> None:
+        """Screens first, then what their controls do, and then what those bring out."""
+        await self._visitor.visit_unknown_path()
+        glances = await self._job.each("Counting controls", ready, self._trials.glance)
+        wanted = list(filter(self._wants, ready))
+        meter = Meter(len(wanted) + sum(map(self._wants, exploration.trials(glances))))
+        screens = {tried.trial.subject.key: tried for tried in await self.record_screens(wanted, meter)}
+        unchanged = {key for key, tried in screens.items() if tried.unchanged}
+        offering = [screens[g.subject.key].trial if g.subject.key in screens else g for g in glances]
+        pending = list(filter(self._wants, exploration.trials(offering)))
         forms: list[Subject] = []
+
+        def make(subject: Subject) -> Awaitable[Tried]:
+            kind = "interaction" if subject.steps[1:] else "screen"
+            parent = subject.model_copy(update={"kind": kind, "steps": subject.steps[:-1]})
+            return self._trials.make(subject, on_unchanged_screen=parent.key in unchanged)
+
         while pending:
             forms += [subject for subject in pending if subject.kind == "write"]
             clicks = [subject for subject in pending if subject.kind != "write"]
-            tried = await job.each("Trying controls", clicks, partial(explore.try_out, visitor))
-            self._take([outcome for outcome, _ in tried if outcome])
-            pending = [subject for _, further in tried for subject in further]
+            meter.total = meter.done + len(clicks) + len(forms)
+            self._take(tried := await self._job.each("Trying controls", clicks, make, meter))
+            unchanged.update(one.trial.subject.key for one in tried if one.unchanged)
+            further = (one.trial.subject.taking(offer.step) for one in tried for offer in one.trial.offers)
+            pending = list(filter(self._wants, further))
         # Forms come last: on a disposable deployment they change the data that everything else reads.
-        self._take(await job.each("Trying forms", forms, partial(record, visitor)))
+        meter.total = meter.done + len(forms)
+        self._take(await self._job.each("Trying forms", forms, make, meter))
+        await self._record_named()
 
-    async def review_the_rest(self) -> None:
+    async def record_screens(self, subjects: Sequence[Subject], meter: Meter | None = None) -> list[Tried]:
+        """An authorization comes after the screens, whose visits it uses."""
+        await self._visitor.visit_unknown_path()
+        ordered = sorted(subjects, key=lambda subject: subject.kind == "authorization")
+        self._take(
+            tried := _without_twins(await self._job.each("Recording", ordered, self._trials.make, meter))
+        )
+        return tried
+
+    async def _record_named(self) -> None:
+        """A scenario that `only` names may lie behind a step that it does not name."""
+        tried = {subject.steps for subject in self._trials.subjects}
+        named = [
+            old for old in self._unreviewed.values() if self._only and old.steps[1:] and self._wants(old)
+        ]
+        subjects = [
+            old.model_copy(update={"steps": old.steps[:-1]}).taking(old.steps[-1])
+            for old in named
+            if old.steps not in tried
+        ]
+        self._take(await self._job.each("Trying controls", subjects, self._trials.make))
+
+    async def review_the_rest(self) -> int:
         """A scenario that could not be recorded again stays. If it fails too, a draft offers to retire it."""
-        rest = list(self._unreviewed.values())
-        replayer = Replayer(self._job, self._visitor, self._baseline)
+        rest = list(filter(self._wants, self._unreviewed.values()))
+        replayer = Replayer(self._job, self._visitor, list(self._baseline.values()))
         for old, outcome in zip(
             rest, await self._job.each("Checking the rest", rest, replayer.replay), strict=True
         ):
-            if outcome.classification == "assertion_failure" and outcome.failures[0].kind != "sign_in":
+            if outcome.classification == "assertion_failure" and outcome.failures[0].kind != SIGN_IN:
                 self.drafts.append((drafts.draft_of(old, None, outcome.failures), None))
             elif outcome.classification == "passed":
                 self._still_hold.append(old.id)
                 self._hand_over(old, replayer.followed.get(old.id, ()))
+        return len(rest)
 
-    def _hand_over(self, old: Scenario, steps: tuple[Step, ...]) -> None:
-        """A scenario whose control was renamed has been recorded under the new name, and takes the old one's id."""
-        for index, kept in enumerate(self.kept if steps else ()):
-            new = kept.scenario
-            if (new.target, new.role, _names(new.steps)) == (old.target, old.role, _names(steps)):
-                self.kept[index] = Recorded(drafts.inherit(new, old), kept.takes, kept.fresh)
-
-    def save(self) -> None:
+    def save(self, whole: bool) -> None:
+        """After less than the `whole` app was recorded, the rest is still judged with the source that it had."""
         folder, evidence = self._job.folder, EvidenceFolder(self._job.folder.root)
-        folder.save_scenarios(recorded.scenario for recorded in self.kept)
-        for scenario_id in (*self._still_hold, *(recorded.scenario.id for recorded in self.kept)):
+        recordings, stored = self._trials.recordings, {old.id: old for old in self._baseline.values()}
+        folder.save_scenarios(new for new, _ in self.kept if new != stored.get(new.id))
+        folder.save_source_index(self._visitor.app.source if whole else self._visitor.source_gained)
+        for scenario_id in (*self._still_hold, *(new.id for new, _ in self.kept)):
             folder.remove("drafts", scenario_id)
-        for kept in self.kept:
-            evidence.keep_picture(kept.scenario.id, kept.fresh.picture)
-        for draft, recorded in self.drafts:
+        for new, trial in self.kept:
+            evidence.keep_picture(new.id, recordings.picture_of(trial))
+        for draft, drafted in self.drafts:
             folder.save_draft(draft)
-            evidence.keep_picture(draft.scenario.id, recorded.fresh.picture if recorded else None, draft=True)
+            evidence.keep_picture(draft.id, recordings.picture_of(drafted) if drafted else None, draft=True)
+        if whole:
+            recordings.keep_only(self._trials.subjects)
+        self._trials.finish()
 
-    def _take(self, outcomes: Sequence[Recorded | HeldBack]) -> None:
-        for outcome in outcomes:
-            if isinstance(outcome, HeldBack):
-                self.held_back.append(outcome)
+    def _wants(self, subject: Subject) -> bool:
+        pressed = subject.model_copy(update={"kind": "write"})
+        ids = (old.id for one in (subject, pressed) if (old := self._baseline.get(one.key)))
+        return not self._only or matches(self._only, subject.target, subject.make_id(), *ids)
+
+    def _take(self, tried: Sequence[Tried]) -> None:
+        self.tried += tried
+        for one in tried:
+            self.held_back += filter(None, [one.trial.held_back])
+            if (new := one.trial.scenario) is None:
                 continue
-            new = outcome.scenario
             if (old := self._unreviewed.pop(new.key, None)) is None:
                 new = new.model_copy(update={"id": new.make_id(unique=new.id in self._ids)})
                 self._ids.add(new.id)
-            elif failures := self._failures(old, outcome.takes):
-                self.drafts.append((drafts.draft_of(old, new, failures), outcome))
+            elif one.failures:
+                self.drafts.append((drafts.draft_of(old, new, one.failures), one.trial))
                 continue
-            self.kept.append(Recorded(drafts.inherit(new, old) if old else new, outcome.takes, outcome.fresh))
+            self.kept.append((drafts.inherit(new, old) if old else new, one.trial))
 
-    def _failures(self, old: Scenario, takes: Sequence[Observation]) -> tuple[Failure, ...]:
-        """Every recording is judged, or what is wrong in one would be tolerated from now on.
-
-        Rows may rightly differ in what they show, as long as one has it all and none is unwell.
-        """
-        judged = [judge(old, seen, self._visitor.known).failures for seen in takes]
-        differing = len({seen.visit.path for seen in takes}) > 1 and not all(judged)
-        failing = (found for found in judged if found and not (differing and _of_the_row(found)))
-        return next(failing, ())
-
-
-def _of_the_row(failures: Sequence[Failure]) -> bool:
-    return all(failure.kind in ROW_DEPENDENT for failure in failures)
+    def _hand_over(self, old: Scenario, steps: tuple[Step, ...]) -> None:
+        """A scenario whose control was renamed has been recorded under the new name, and takes the old one's id."""
+        for index, (new, trial) in enumerate(self.kept if steps else ()):
+            if (new.target, new.role, _names(new.steps)) == (old.target, old.role, _names(steps)):
+                self.kept[index] = drafts.inherit(new, old), trial
 
 
 def _names(steps: tuple[Step, ...]) -> list[tuple[str, str]]:
     return [(step.do, words(step.name)) for step in steps]
 
 
-def _without_twins(outcomes: Sequence[Recorded | HeldBack]) -> list[Recorded | HeldBack]:
+def _without_twins(screens: Sequence[Tried]) -> list[Tried]:
     """Routes that all show the same thing are one screen. Keeping each would pass for coverage."""
-    first: dict[object, str] = {}
-    found: list[Recorded | HeldBack] = []
-    for outcome in outcomes:
-        if isinstance(outcome, Recorded) and outcome.scenario.kind == "screen":
-            scenario, seen = outcome.scenario, outcome.takes[0]
-            own = stayed(seen) and not scenario.refused and not scenario.lead
-            twin = first.setdefault((scenario.role, seen.texts, seen.looks), scenario.target) if own else None
-            if twin not in (None, scenario.target):
-                reason = f"it looks the same as {twin}"
-                outcome = HeldBack(target=scenario.target, role=scenario.role, kind="screen", reason=reason)
-        found.append(outcome)
+    first: dict[str, str] = {}
+    found = []
+    for tried in screens:
+        subject = tried.trial.subject
+        twin = first.setdefault(tried.trial.looks, subject.target) if tried.trial.looks else subject.target
+        held = Trial(subject=subject, held_back=subject.held_back(f"it looks the same as {twin}"))
+        found.append(tried if twin == subject.target else replace(tried, trial=held))
     return found

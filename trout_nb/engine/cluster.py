@@ -14,7 +14,7 @@ from trout_nb.engine.job import Job
 from trout_nb.engine.loop import run_blocking
 from trout_nb.model.errors import InconclusiveError, SetupError
 from trout_nb.model.events import Progress
-from trout_nb.model.redaction import guard_secret, redact
+from trout_nb.model.redaction import hide_secret, redact
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.urls import is_loopback
 from trout_nb.store import history
@@ -134,7 +134,7 @@ class _Parcel:
     def replay(self) -> Batch:
         deployment, stop = self._job.deployment, distributed.Event(self._stop)
         for secret in (*deployment.headers.values(), *(a.password for a in deployment.accounts.values())):
-            guard_secret(secret)
+            hide_secret(secret)
 
         def go_on(_: Progress) -> None:
             if stop.is_set():

@@ -4,6 +4,10 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
+from trout_nb.baseline.checks.lists import OnlyMatchingRows, Order
+from trout_nb.baseline.checks.marks import Mark
+from trout_nb.baseline.checks.totals import Total
+from trout_nb.baseline.checks.values import Value
 from trout_nb.baseline.records import MAX_RECORDS
 from trout_nb.deployment.browser import Browser
 from trout_nb.deployment.database import Database
@@ -18,7 +22,7 @@ NO_DATABASE = (
     "Set NEXT_PUBLIC_SUPABASE_URL and NEXT_PUBLIC_SUPABASE_ANON_KEY in the app's .env.local or in the environment."
 )
 
-_NEEDS_RECORDS = ("value", "mark", "only", "order")
+_OF_RECORDS = (Value, Mark, OnlyMatchingRows, Order)
 
 
 class DatabaseReader:
@@ -55,8 +59,8 @@ class DatabaseReader:
     async def behind(self, subject: Subject, afresh: bool) -> Callable[[Observation], Observation]:
         """Reads the tables that a server-rendered screen reaches, and gives what adds them to an observation."""
         names = self._reaches.get(subject.target, []) if subject.kind == "screen" else []
-        if isinstance(subject, Scenario) and not any(check.kind == "total" for check in subject.checks):
-            checked = {check.request for check in subject.checks if check.kind in _NEEDS_RECORDS}
+        if isinstance(subject, Scenario) and not subject.checks_of(Total):
+            checked = {check.request for check in subject.checks if isinstance(check, _OF_RECORDS)}
             names = [name for name in names if f"GET /rest/v1/{name}" in checked]
         if not names or not (database := await self._of(subject.role)):
             return lambda seen: seen

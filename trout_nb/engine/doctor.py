@@ -45,7 +45,16 @@ async def diagnose(folder: Folder, prepare: Callable[[], Job]) -> list[Diagnosis
 async def _browser() -> Diagnosis:
     try:
         async with async_playwright() as driver, await chromium.launch(driver) as browser:
-            return Diagnosis(name="browser", ok=True, detail=f"Chromium {browser.version} starts.")
+            cdp = await browser.new_browser_cdp_session()
+            if (await cdp.send("Browser.getVersion"))["product"].startswith("Headless"):
+                return Diagnosis(
+                    name="browser",
+                    ok=True,
+                    detail=f"The headless shell of Chromium {browser.version} starts.",
+                )
+            detail = f"Full Chromium {browser.version} starts. Its headless shell is about twice as fast."
+            fix = "Run `python -m playwright install chromium-headless-shell`, and leave TROUT_BROWSER unset."
+            return Diagnosis(name="browser", ok=True, detail=detail, fix=fix)
     except SetupError as error:
         return _failed("browser", error)
 

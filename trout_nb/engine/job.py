@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from trout_nb.baseline.known import Known
 from trout_nb.deployment.browser import open_browser
 from trout_nb.engine.visitor import Visitor
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.errors import InconclusiveError
-from trout_nb.model.events import Listener, Progress
+from trout_nb.model.events import Listener, Meter, Progress
 from trout_nb.model.map import Map
 from trout_nb.model.redaction import redact
 from trout_nb.model.routes import best_route, generalise
 from trout_nb.model.settings import Deployment
+from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.urls import origin_of
 from trout_nb.model.verdict import Obstacle
 from trout_nb.model.vocabulary import says
@@ -34,16 +35,18 @@ class Job:
     deployment: Deployment
     listener: Listener
     workers: int
+    recorded_source: SourceIndex | None = None
+    """The source as the baseline was recorded with it."""
 
     @contextlib.asynccontextmanager
     async def visiting(self, routes: Iterable[str] = ()) -> AsyncIterator[Visitor]:
         """Opens the guarded browser. `routes` are those that are known beside the map's."""
         self.listener(Progress("Opening the browser"))
-        known = Known(self.source, routes)
+        app = AppIndex(self.source, routes)
         hashed = self.deployment.found.hash_routes or self.source.route_prefix.endswith("/#")
         deployment = replace(
             self.deployment,
-            url=self._app_root(known),
+            url=self._app_root(app),
             found=self.deployment.found.model_copy(update={"hash_routes": hashed}),
             supabase_urls=(*self.deployment.supabase_urls, *self.source.supabase_urls),
         )
@@ -51,25 +54,36 @@ class Job:
             asking = [
                 screen.route for screen in self.source.screens if screen.asks_password and not screen.guard
             ]
-            named = [route for route in known.routes if says(route, "sign_in") and ":" not in route]
+            named = [route for route in app.routes if says(route, "sign_in") and ":" not in route]
             browser.sign_in_paths = named or ([] if deployment.found.sign_in else ["/"])
             browser.other_paths = ["/", *(route for route in asking if ":" not in route)][:6]
-            visitor = Visitor(browser, known, deployment, self.source)
+            visitor = Visitor(browser, app, deployment, self.source, self.recorded_source)
+            browser.guard.without_data = app.path_without_data
             browser.gets.screens = visitor.safe_routes
             yield visitor
 
-    async def each(self, stage: str, items: Sequence[Item], work: Callable[[Item], Awaitable[T]]) -> list[T]:
-        """Works through `items` a few at a time, and gives the results in their order."""
+    async def each(
+        self,
+        stage: str,
+        items: Sequence[Item],
+        work: Callable[[Item], Awaitable[T]],
+        meter: Meter | None = None,
+    ) -> list[T]:
+        """Works through `items` a few at a time, and gives the results in their order.
+
+        With a `meter` they are counted as part of a longer piece of work.
+        """
         results: dict[int, T] = {}
-        pending = iter(enumerate(items))
+        pending, counting = iter(enumerate(items)), meter or Meter(len(items))
 
         async def worker() -> None:
             for index, item in pending:
                 results[index] = await work(item)
-                self.listener(Progress(stage, len(results), len(items)))
+                counting.done += 1
+                self.listener(counting.progress(stage))
 
         if items:
-            self.listener(Progress(stage, 0, len(items)))
+            self.listener(counting.progress(stage))
         workers = [asyncio.create_task(worker()) for _ in range(self.workers + 1)]
         try:
             await asyncio.gather(*workers)
@@ -105,15 +119,15 @@ class Job:
             message = f"The reset command ended with code {process.returncode}: {last}"
             raise Obstacle("environment_failure", message, "Fix `reset` in .trout/config.yaml.")
 
-    def _app_root(self, known: Known) -> str:
+    def _app_root(self, app: AppIndex) -> str:
         """Where the routes begin. A URL copied from the address bar may end in one of them, which is no base path."""
         url, base = self.deployment.url, self.source.route_prefix.removesuffix("/#").rstrip("/")
         path = urlsplit(url).path.removeprefix(base)
-        route = best_route(path, known.routes) or ""
+        route = best_route(path, app.routes) or ""
         # A base path of the deployment's own would fit `/:slug` too.
         return (
             origin_of(url) + base
-            if not path or path in known.routes or route[1:2] not in ("", ":", "*")
+            if not path or path in app.routes or route[1:2] not in ("", ":", "*")
             else url
         )
 
@@ -122,7 +136,7 @@ class Job:
         """What to say if nothing was found at a URL that may be one screen's."""
         url = self.deployment.url
         path = urlsplit(url).path
-        if not path or self._app_root(Known(self.source)) != url:
+        if not path or self._app_root(AppIndex(self.source)) != url:
             return ""
         taken = f"The URL ends in {generalise(path)}, which is taken as the app's base path."
         return f" {taken} If that is only one of its screens, give {origin_of(url)}."

@@ -4,7 +4,6 @@ from urllib.parse import urlsplit
 
 from trout_nb.baseline import notices, plan, requests, soundness
 from trout_nb.baseline.checks.landing import route_landed
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal
 from trout_nb.baseline.survey import Probe
@@ -13,9 +12,10 @@ from trout_nb.engine.database import NO_DATABASE
 from trout_nb.engine.job import Job, obstacles_as_errors
 from trout_nb.engine.probe import Prober
 from trout_nb.engine.visitor import Visitor
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.errors import SetupError
-from trout_nb.model.map import Notice, Screen
-from trout_nb.model.plan import LookRecord, Sighting
+from trout_nb.model.map import Notice, Screen, WarningCode
+from trout_nb.model.plan import LookRecord, VisitSummary
 
 _NAMED = 5
 
@@ -29,14 +29,14 @@ async def look(job: Job, roles: list[str] | None = None) -> LookRecord:
 
 async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) -> LookRecord:
     survey = await Prober(job, visitor).survey(roles or job.deployment.roles)
-    known = visitor.known
-    planned = plan.make_plan(job.source, survey, known, bool(job.deployment.api_url))
+    app = visitor.app
+    planned = plan.make_plan(job.source, survey, app, bool(job.deployment.api_url))
     if not job.source.screens and all(
-        p.seen.blank or plan.unreachable(p, known) for p in survey.sorted("screen")
+        p.seen.blank or plan.unreachable(p, app) for p in survey.sorted("screen")
     ):
         raise no_screens(job.deployment.url, job.address_hint)
-    doubts = soundness.doubts_of(survey, known, job.deployment.url)
-    if job.address_hint and any(doubt.code == soundness.ONE_PAGE for doubt in doubts):
+    doubts = soundness.doubts_of(survey, app, job.deployment.url)
+    if job.address_hint and any(doubt.code == WarningCode.ONE_PAGE_FOR_ALL for doubt in doubts):
         doubts = [doubt.model_copy(update={"fix": job.address_hint.strip()}) for doubt in doubts]
     if roles is None:
         job.folder.save_plan(planned)
@@ -55,12 +55,12 @@ async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) 
                 Notice(code="set_up", subject=job.deployment.name, message=note)
                 for note in notes(job, visitor)
             ),
-            *notices.notices_of(job.source, survey, known),
+            *notices.notices_of(job.source, survey, app),
         ),
         observations=tuple(
-            _sighting(p, known) for p in survey.sorted() if not roles or p.subject.role in roles
+            _sighting(p, app) for p in survey.sorted() if not roles or p.subject.role in roles
         ),
-        blocked_requests=visitor.browser.guard.blocked(known.path_without_data),
+        blocked_requests=visitor.browser.guard.blocked(),
     )
 
 
@@ -72,7 +72,7 @@ def notes(job: Job, visitor: Visitor) -> list[str]:
     ]
     said = [*job.deployment.notes, *(f"The stand-in for {host} matched no request." for host in idle)]
     said += [NO_DATABASE] * visitor.database.missed
-    blocked = visitor.browser.guard.blocked(visitor.known.path_without_data)
+    blocked = visitor.browser.guard.blocked()
     if unproven := sorted(
         {urlsplit(request.url).path for request in blocked if request.reason == "unproven"}
     ):
@@ -93,29 +93,29 @@ def no_screens(url: str, address_hint: str = "") -> SetupError:
     )
 
 
-def _sighting(probe: Probe, known: Known) -> Sighting:
+def _sighting(probe: Probe, app: AppIndex) -> VisitSummary:
     seen, subject = probe.seen, probe.subject
-    return Sighting(
+    return VisitSummary(
         kind=subject.kind,
         target=subject.target,
         role=subject.role,
         status=seen.status,
-        landed=route_landed(seen, known),
-        refused=refusal(seen, known) is not None,
-        problem=plan.unreachable(probe, known),
-        interface=tuple(map(str, Outline(seen, known).fixed())),
+        landed=route_landed(seen, app),
+        refused=refusal(seen, app) is not None,
+        problem=plan.unreachable(probe, app),
+        interface=tuple(map(str, Outline(seen, app).fixed())),
         requests=tuple(
             sorted(
                 {
                     f"{name} {group[-1].status}"
-                    for (name, _), group in requests.replies(seen, known).items()
+                    for (name, _), group in requests.replies(seen, app).items()
                     if group
                 }
             )
         ),
         blocked=tuple(
             sorted(
-                {requests.name_of(e, seen, known) for e in seen.exchanges if e.blocked and e.party != "third"}
+                {requests.name_of(e, seen, app) for e in seen.exchanges if e.blocked and e.party != "third"}
             )
         ),
         third_parties=tuple(sorted(requests.third_parties(seen))),

@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Sequence
 
+from trout_nb.baseline.checks.interface import HasElement
 from trout_nb.baseline.judge import judge
 from trout_nb.baseline.refusal import stayed
 from trout_nb.baseline.replacements import leads_to
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.observation import Observation
 from trout_nb.model.routes import parameters
-from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.scenario import Scenario
 
 
 class Moves:
@@ -24,17 +25,19 @@ class Moves:
 
     async def note(self, scenario: Scenario, seen: Observation) -> None:
         """Visits the old route of each link that now leads elsewhere. It has moved if it passes where it lands."""
-        known = self._visitor.known
-        for route in sorted({check.route for check in scenario.checks if _leads_elsewhere(check, seen)}):
+        app = self._visitor.as_recorded
+        for route in sorted(
+            {check.route for check in scenario.checks_of(HasElement) if _leads_elsewhere(check, seen)}
+        ):
             async with self._turn:
                 screen = self._unasked.pop((route, scenario.role), None)
                 if screen and not self._visitor.doubts.of_screen(route):
                     there = await self._visitor.observe(screen, route)
-                    if not (there.trouble or stayed(there) or judge(screen, there, known).failures):
-                        known.moved[route] = known.route_of(there.path, there)
+                    if not (there.trouble or stayed(there) or judge(screen, there, app).failures):
+                        app.moved[route] = app.route_of(there.path, there)
 
 
-def _leads_elsewhere(check: Check, seen: Observation) -> bool:
+def _leads_elsewhere(check: HasElement, seen: Observation) -> bool:
     links = [
         element for element in seen.elements if element.answers_to(check.role, check.name, check.partial)
     ]

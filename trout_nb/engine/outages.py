@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from trout_nb.baseline import harness
+from trout_nb.baseline.checks.replies import Reply
 from trout_nb.baseline.refusal import sent_to_sign_in
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.observation import Exchange, Observation
@@ -22,17 +23,21 @@ class Outages:
         self._opened: dict[str, tuple[Scenario, str]] = {}
         self._turn = asyncio.Lock()
 
-    def known(self, seen: Observation) -> Obstacle | None:
+    def _established(self, seen: Observation) -> Obstacle | None:
         """An outage that is established already and that this visit ran into."""
         down = (_host(exchange) for exchange in harness.exchanges_of(seen) if harness.is_down(exchange))
         return next((self._down[host] for host in down if host in self._down), None)
 
     async def explain(self, scenario: Scenario, seen: Observation) -> Obstacle | None:
         """Why a failing visit says nothing about the app, if that is so."""
-        if obstacle := harness.excuse(seen):
+        if obstacle := harness.interference(seen):
             return obstacle
         async with self._turn:
-            return self.known(seen) or await self._host_down(seen) or await self._session_lost(scenario, seen)
+            return (
+                self._established(seen)
+                or await self._host_down(seen)
+                or await self._session_lost(scenario, seen)
+            )
 
     async def _host_down(self, seen: Observation) -> Obstacle | None:
         """One query that fails while another to the same host works is the app's fault."""
@@ -57,9 +62,7 @@ class Outages:
 
     def _other_path(self, party: str, failing: set[str]) -> str:
         """A path of the same host that answered when the baseline was recorded."""
-        requests = {
-            check.request for scenario in self._suite for check in scenario.checks if check.kind == "reply"
-        }
+        requests = {check.request for scenario in self._suite for check in scenario.checks_of(Reply)}
         paths = sorted(
             name[4:] for name in requests if name.startswith("GET /") and not {":", "*"} & set(name)
         )

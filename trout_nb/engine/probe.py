@@ -9,7 +9,7 @@ from trout_nb.baseline.survey import Probe, Survey
 from trout_nb.engine.job import Job
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model import routes
-from trout_nb.model.scenario import Lead, Subject
+from trout_nb.model.scenario import IdSource, Subject
 from trout_nb.model.verdict import Obstacle
 from trout_nb.model.visit import ANONYMOUS
 
@@ -20,19 +20,19 @@ class Prober:
     def __init__(self, job: Job, visitor: Visitor) -> None:
         self._job = job
         self._visitor = visitor
-        self._known = visitor.known
+        self._known = visitor.app
         self._screens = {screen.route: screen for screen in reversed(job.source.screens)}
         self._survey = Survey([ANONYMOUS])
 
     async def survey(self, roles: Sequence[str]) -> Survey:
-        survey = self._survey
+        survey, self._visitor.keeps_all = self._survey, True
         for path in ("/", *self._job.folder.config().paths):
             if not routes.best_route(
                 route := "/" + "/".join(routes.segments(path.strip())), self._known.routes
             ):
                 self._known.add_route(route)
         await self._open_front_door()
-        await self._visitor.see_nowhere()
+        await self._visitor.visit_unknown_path()
         await self._crawl()
         await self._visitor.browser.keep_variants()
         self._note_sign_in_screens()
@@ -58,7 +58,7 @@ class Prober:
         if home and (obstacle := harness.trouble(home.seen)):
             raise obstacle
         if home and any(element.to.startswith(f"{home.seen.root}/#/") for element in home.seen.elements):
-            self._visitor.browser.use_hash_routes()
+            self._visitor.use_hash_routes()
 
     async def _crawl(self) -> None:
         """Screens without parameters come first, and shorter routes before longer: they give the ids."""
@@ -109,13 +109,13 @@ class Prober:
         if given := await self._see(subject):
             return given
         blind = subject.model_copy(update={"placeholder": True})
-        return Probe(blind, await self._visitor.observe(blind, routes.placeholder(blind.target)))
+        return Probe(blind, await self._visitor.observe(blind, routes.placeholder(blind.target), reuse=True))
 
     async def _see(self, subject: Subject) -> Probe | None:
         paths = await self._visitor.paths(subject)
-        return Probe(subject, await self._visitor.observe(subject, paths[0])) if paths else None
+        return Probe(subject, await self._visitor.observe(subject, paths[0], reuse=True)) if paths else None
 
-    def _leads(self, subject: Subject) -> list[Lead]:
+    def _leads(self, subject: Subject) -> list[IdSource]:
         route = subject.target
         reaches = self._screens[route].reaches if route in self._screens else ()
         ranked = [
@@ -131,7 +131,7 @@ class Prober:
             if probe.subject.target != route
             for rank, lead in samples.leads_to(route, reaches, probe.seen, self._known)
         ]
-        distinct: dict[tuple[str, str], Lead] = {}
+        distinct: dict[tuple[str, str], IdSource] = {}
         for *_, lead, via in sorted(ranked, key=lambda entry: entry[:3]):
             distinct.setdefault((lead.request, lead.field), lead.model_copy(update={"via": via}))
         return list(distinct.values())[:_LEADS_TRIED]
@@ -168,11 +168,11 @@ class Prober:
         asking = [one.path for one in seen if one.asks_password]
         entrances = [one.path for one in seen if stayed(one) and is_entrance(one.visit.target)]
         browser = self._visitor.browser
-        known = [*sent_to, *(path for path in browser.sign_in_paths if path != "/")]
+        app = [*sent_to, *(path for path in browser.sign_in_paths if path != "/")]
         # With no screen that is known to be the sign-in, the form that a visitor is shown is it, unless one is down.
-        if not (known or browser.found.sign_in or any((one.status or 0) >= 500 for one in seen)):
-            known = [*asking, "/"]
-        browser.sign_in_paths = list(dict.fromkeys(known))[:8]
+        if not (app or browser.found.sign_in or any((one.status or 0) >= 500 for one in seen)):
+            app = [*asking, "/"]
+        browser.sign_in_paths = list(dict.fromkeys(app))[:8]
         browser.other_paths = list(dict.fromkeys([*asking, *entrances, "/"]))[:6]
 
     async def _signs_in(self, role: str) -> bool:

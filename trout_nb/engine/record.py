@@ -3,85 +3,83 @@
 import asyncio
 from dataclasses import dataclass
 
-from trout_nb.baseline import harness, samples
+from trout_nb.baseline import harness, proof, samples
 from trout_nb.baseline.judge import judge
 from trout_nb.baseline.learn import RECORDINGS, Unlearnable, learn
-from trout_nb.baseline.proof import faults_for
 from trout_nb.engine.visitor import Visitor
-from trout_nb.model.observation import Observation
-from trout_nb.model.scenario import HeldBack, Scenario, Subject
-from trout_nb.model.visit import Fault
+from trout_nb.model.check import Fault
+from trout_nb.model.observation import Observation, Picture
+from trout_nb.model.scenario import Scenario, Subject
+from trout_nb.model.visit import Sabotage
 
 
 @dataclass(frozen=True)
 class Recorded:
-    scenario: Scenario
+    """A scenario, or else the reason why there is none, and the visits that were made for it."""
+
+    outcome: Scenario | Unlearnable
     takes: list[Observation]
-    fresh: Observation
-    """A later visit that the scenario passed."""
+
+    @property
+    def picture(self) -> Picture | None:
+        return next((seen.picture for seen in reversed(self.takes) if seen.picture), None)
 
 
-async def record(visitor: Visitor, subject: Subject, first: Observation | None = None) -> Recorded | HeldBack:
-    """`first` is a recording that has been made already."""
+async def record(visitor: Visitor, subject: Subject, paths: list[str], first: Observation) -> Recorded:
+    """`first` is the visit to the first of `paths`."""
+    _, second, third = samples.spread(paths, RECORDINGS)
+    takes = [
+        first,
+        *await asyncio.gather(
+            visitor.observe(subject, second, take=1, reuse=True, picture=second == third == paths[0]),
+            visitor.observe(subject, third, take=2, reuse=True, sabotage=proof.sabotage_for(subject)),
+        ),
+    ]
     try:
-        if not (paths := await visitor.paths(subject)):
-            raise Unlearnable("no row was found to open it with")
-        chosen = samples.spread(paths, RECORDINGS)
-        visits = [
-            visitor.observe(subject, path, take=take) for take, path in enumerate(chosen) if take or not first
-        ]
-        takes = [*filter(None, [first]), *await asyncio.gather(*visits)]
-        scenario, fresh = await _repeat(visitor, subject, takes)
-        return Recorded(await _prove(visitor, scenario, fresh), takes, fresh)
+        return Recorded(await _prove(visitor, await _repeat(visitor, subject, takes), takes), takes)
     except Unlearnable as reason:
-        return held_back(subject, str(reason))
+        return Recorded(reason, takes)
 
 
-def held_back(subject: Subject, reason: str) -> HeldBack:
-    after = f"after {' and '.join(map(str, subject.steps))}, " if subject.steps else ""
-    return HeldBack(target=subject.target, role=subject.role, kind=subject.kind, reason=f"{after}{reason}")
+async def _repeat(visitor: Visitor, subject: Subject, takes: list[Observation]) -> Scenario:
+    """Recordings that differ in anything must be borne out by a fresh visit, which is added to `takes`.
 
-
-async def _repeat(
-    visitor: Visitor, subject: Subject, takes: list[Observation]
-) -> tuple[Scenario, Observation]:
-    """A fresh visit that disagrees is taken as one more recording, once. After that the screen is too unsteady."""
+    One that disagrees is taken as one more recording, once. After that the screen is too unsteady.
+    """
     for _ in range(2):
-        if obstacle := next(filter(None, map(harness.excuse, takes)), None):
+        if obstacle := next(filter(None, map(harness.interference, takes)), None):
             raise Unlearnable(obstacle.message[0].lower() + obstacle.message[1:].rstrip("."))
-        scenario = learn(subject, takes, visitor.known)
-        fresh = await _replay(visitor, scenario, takes[0].visit.path)
-        if not (failures := judge(scenario, fresh, visitor.known).failures):
-            return scenario, fresh
-        takes.append(fresh)
-    raise Unlearnable(f"it does not repeat: expected {failures[0].expected}, but {failures[0].seen}")
+        scenario = learn(subject, takes, visitor.app)
+        if len(set(map(_gist, takes))) > 1:
+            takes.append(await visitor.observe(scenario, takes[0].visit.path, picture=True))
+        if not (failures := judge(scenario, takes[-1], visitor.app).failures):
+            return scenario
+    raise Unlearnable(f"it does not repeat: {failures[0].seen}")
 
 
-async def _replay(visitor: Visitor, scenario: Scenario, path: str) -> Observation:
-    def complete(seen: Observation) -> bool:
-        return judge(scenario, seen, visitor.known).complete
-
-    return await visitor.observe(scenario, path, until=complete, picture=True)
+def _gist(seen: Observation) -> object:
+    calls = frozenset((e.method, e.path, e.status) for e in seen.exchanges if e.is_call)
+    return seen.visit.path, seen.path, seen.status, seen.looks, seen.spinners, frozenset(seen.errors), calls
 
 
-async def _prove(visitor: Visitor, scenario: Scenario, fresh: Observation) -> Scenario:
-    faults = faults_for(scenario, fresh)
-    caught = await asyncio.gather(*(_catches(visitor, scenario, fresh.visit.path, fault) for fault in faults))
-    if not any(caught):
-        raise Unlearnable(f"it could not fail: it still passed with {' or '.join(map(str, faults))}")
-    outcomes = list(zip(map(str, faults), caught, strict=True))
+async def _prove(visitor: Visitor, scenario: Scenario, takes: list[Observation]) -> Scenario:
+    healthy = takes[RECORDINGS - 1]
+
+    async def catches(fault: Fault) -> bool:
+        if not isinstance(fault.inject, Sabotage):
+            broken: Observation | None = fault.inject(healthy)
+        elif fault.inject.needs_own_visit:
+            broken = await visitor.observe(scenario, healthy.visit.path, sabotage=fault.inject)
+        else:
+            broken = healthy.sabotaged
+        return broken is not None and proof.catches(scenario, healthy, broken, visitor.app)
+
+    caught = {fault.name: await catches(fault) for fault in proof.faults_for(scenario, healthy, visitor.app)}
+    if not any(caught.values()):
+        raise Unlearnable(f"it could not fail: it still passed with {' or '.join(caught)}")
     return scenario.model_copy(
         update={
-            "catches": tuple(name for name, failed in outcomes if failed),
-            "misses": tuple(name for name, failed in outcomes if not failed),
+            "catches": tuple(name for name, failed in caught.items() if failed),
+            "misses": tuple(name for name, failed in caught.items() if not failed),
         }
     )
-
-
-async def _catches(visitor: Visitor, scenario: Scenario, path: str, fault: Fault) -> bool:
-    def beyond_repair(seen: Observation) -> bool:
-        # A reply that is wrong stays wrong, so there is no need to wait out the app's retries.
-        return any(failure.kind == "reply" for failure in judge(scenario, seen, visitor.known).failures)
-
-    seen = await visitor.observe(scenario, path, fault=fault, until=beyond_repair if fault.request else None)
-    return not seen.trouble and bool(judge(scenario, seen, visitor.known).failures)

@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from trout_nb.baseline import harness, requests, samples
-from trout_nb.baseline.checks.landing import NOW_SHOWN
-from trout_nb.baseline.judge import ROW_DEPENDENT, additions, judge, sentence
+from trout_nb.baseline.checks.interface import HasElement, RowLinks
+from trout_nb.baseline.judge import additions, failure_of, judge, sentence
 from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal, stayed
-from trout_nb.baseline.replacements import steps_followed
+from trout_nb.baseline.renamed import steps_followed
 from trout_nb.baseline.targets import how_to_allow
 from trout_nb.engine.database import NO_DATABASE
 from trout_nb.engine.job import Job
 from trout_nb.engine.moves import Moves
 from trout_nb.engine.outages import Outages
 from trout_nb.engine.visitor import Visitor
+from trout_nb.model.debugging import debug
 from trout_nb.model.observation import Observation, Picture
+from trout_nb.model.recording import Recording
 from trout_nb.model.scenario import Scenario
-from trout_nb.model.verdict import Access, Attempt, Classification, Failure, Obstacle, Outcome
+from trout_nb.model.verdict import SIGN_IN, Access, Attempt, Classification, Failure, Obstacle, Outcome
 from trout_nb.model.visit import ANONYMOUS, Step
 
 _OTHER_ROWS = 2
@@ -28,6 +30,7 @@ class _Try:
     attempt: Attempt
     seen: Observation
     changes: tuple[str, ...] = ()
+    may_be_the_rows: bool = False
 
     @property
     def passed(self) -> bool:
@@ -38,6 +41,7 @@ class Replayer:
     def __init__(self, job: Job, visitor: Visitor, suite: Sequence[Scenario]) -> None:
         self.pictures: dict[str, Picture | None] = {}
         """How each scenario that failed looked."""
+        self.recordings: dict[str, Recording] = {}
         self.followed: dict[str, tuple[Step, ...]] = {}
         """The steps that were taken for each scenario whose control has been replaced."""
         visitor.note_baseline(suite)
@@ -64,7 +68,7 @@ class Replayer:
             if obstacle.classification != "assertion_failure":
                 return outcome_of(scenario, obstacle.classification, str(obstacle))
             failure = Failure(
-                kind="sign_in", expected="to be able to sign in", seen=obstacle.message, cause="sign_in"
+                kind=SIGN_IN, expected="to be able to sign in", seen=obstacle.message, cause=SIGN_IN
             )
             return _failed(scenario, str(obstacle), failure)
 
@@ -82,12 +86,12 @@ class Replayer:
     async def _confirm(self, scenario: Scenario, paths: list[str]) -> Outcome:
         first = await self._try(scenario, paths[0], reuse=True)
         if first.passed and scenario.kind == "screen" and scenario.target in self._crossed:
-            self._visitor.vouch_for(first.seen)
+            self._visitor.keep(first.seen)
         if first.passed:
             self._outages.note_opened(scenario, paths[0])
         if first.passed or first.attempt.classification == "dependency_failure":
             return self._outcome(scenario, [first], first.attempt.classification)
-        await self._visitor.see_nowhere()
+        await self._visitor.visit_unknown_path()
         tries = [first, await self._try(scenario, paths[0], picture=True)]
         if tries[1].passed:
             return self._outcome(scenario, tries, "flake")
@@ -98,8 +102,7 @@ class Replayer:
             return self._outcome(
                 scenario, tries, "flake" if tries[-1].passed else tries[-1].attempt.classification
             )
-        failures = tries[1].attempt.failures
-        if failures and all(failure.kind in ROW_DEPENDENT for failure in failures):
+        if tries[1].may_be_the_rows:
             # An order that has shipped rightly loses its Cancel button, and a product sells out. Other rows tell.
             others = [
                 (path, 0)
@@ -124,7 +127,7 @@ class Replayer:
             tried = await self._visit(scenario, steps, path, picture, reuse, row)
             if not tried.seen.stuck:
                 return tried
-            followed = steps_followed(scenario, steps, self._suite, tried.seen, self._visitor.known)
+            followed = steps_followed(scenario, steps, self._suite, tried.seen, self._visitor.as_recorded)
             if followed == steps:
                 return tried
             self.followed[scenario.id] = followed
@@ -132,34 +135,36 @@ class Replayer:
     async def _visit(
         self, scenario: Scenario, steps: tuple[Step, ...], path: str, picture: bool, reuse: bool, row: int
     ) -> _Try:
-        known = self._visitor.known
-
-        def finished(seen: Observation) -> bool:
-            return judge(scenario, seen, known).complete or self._outages.known(seen) is not None
-
         taking = scenario.model_copy(update={"steps": steps})
-        seen = await self._visitor.observe(
-            taking, path, until=finished, picture=picture, reuse=reuse, row=row
-        )
+        seen = await self._visitor.observe(taking, path, picture=picture, reuse=reuse, row=row)
         if seen.stuck and steps != scenario.steps:
             # The new control's name may be no text of the source's.
             seen = replace(seen, detail="the control in its place cannot be used")
         if scenario.kind == "screen" and scenario.target in self._offering and not scenario.lead:
             self._visitor.remember(seen)
-        judgement = judge(scenario, seen, known)
-        if any(failure.kind == "element" for failure in judgement.failures):
+        app = self._visitor.as_recorded
+        judgement = judge(scenario, seen, app)
+        if any(finding.fails and isinstance(finding.check, HasElement) for finding in judgement.findings):
             await self._moves.note(scenario, seen)
-            judgement = judge(scenario, seen, known)
+            judgement = judge(scenario, seen, app)
+        for finding in judgement.findings:
+            if finding.miss:
+                debug(
+                    "judge",
+                    "%s %s: %s",
+                    scenario.id,
+                    "fails" if finding.fails else "differs",
+                    finding.miss.statement,
+                )
         obstacle = harness.trouble(seen)
-        if not obstacle and (judgement.failures or judgement.waiting or scenario.owner):
+        unanswered = judgement.changes and any(map(harness.is_down, harness.exchanges_of(seen)))
+        if not obstacle and (judgement.failures or unanswered or scenario.owner):
             obstacle = await self._outages.explain(scenario, seen)
-        stopped = sorted(requests.stopped_gets(seen, known) - set(scenario.stopped))
+        stopped = sorted(requests.stopped_gets(seen, app) - set(scenario.stopped))
         if not obstacle and judgement.failures and stopped and scenario.kind != "write":
-            message = (
-                f"{scenario.place} could not be judged: the guard stopped {stopped[0]}, which it now sends."
-            )
+            message = f"On {scenario.place}, nothing could be judged: the guard stopped the new {stopped[0]}."
             obstacle = Obstacle("inconclusive", message, how_to_allow(stopped[0].partition(" ")[2]))
-        made = requests.made(harness.exchanges_of(seen), seen, known)
+        made = requests.made(harness.exchanges_of(seen), seen, app)
         attempt = Attempt(classification="passed", seconds=round(seen.seconds, 3), requests=made)
         if obstacle:
             verdict = {"classification": obstacle.classification, "message": str(obstacle)}
@@ -167,13 +172,14 @@ class Replayer:
         if failures := judgement.failures:
             message = sentence(scenario, failures[0])
             verdict = {"classification": "assertion_failure", "message": message}
-            return _Try(attempt.model_copy(update={**verdict, "failures": failures}), seen, judgement.changes)
+            attempt = attempt.model_copy(update={**verdict, "failures": failures})
+            return _Try(attempt, seen, judgement.changes, judgement.may_be_the_rows)
         if strangers := self._strangers(seen):
             message = (
                 f"The app now calls {', '.join(strangers)}, which the baseline does not know. It was blocked."
             )
             attempt = attempt.model_copy(update={"classification": "contract_mismatch", "message": message})
-        return _Try(attempt, seen, (*judgement.changes, *additions(scenario, seen, known)))
+        return _Try(attempt, seen, (*judgement.changes, *additions(scenario, seen, app)))
 
     def _strangers(self, seen: Observation) -> list[str]:
         configured = self._job.deployment.third_parties
@@ -186,30 +192,26 @@ class Replayer:
             raise obstacle
         if scenario.is_table:
             return outcome_of(scenario, "inconclusive", NO_DATABASE)
-        if offer and self._lost_its_links(scenario, offer):
-            said = f"the rows of {offer.visit.target} no longer link to it"
-            failure = Failure(
-                kind="row_link", expected="a way to open it", seen=said, cause=f"links to {scenario.target}"
-            )
+        if offer and (links := self._lost_links(scenario, offer)):
+            failure = failure_of(links, links.lost(), step=0)
             return _failed(scenario, sentence(scenario, failure), failure)
         where = f"{scenario.lead.screen} offers no row" if scenario.lead else "No sample is given"
         return outcome_of(scenario, "inconclusive", f"{where} to open {scenario.target} with.")
 
-    def _lost_its_links(self, scenario: Scenario, offer: Observation) -> bool:
-        """The screen that gives the ids still has rows, and the baseline expects them to be links."""
+    def _lost_links(self, scenario: Scenario, offer: Observation) -> RowLinks | None:
+        """The check that expects rows to link to the scenario, if the screen that gives its ids still has rows."""
         by_link = scenario.lead is not None and not scenario.lead.request
-        expected = any(
-            check.kind == "row_link" and check.route == scenario.target and not check.muted
-            for other in self._suite
-            for check in other.checks
-        )
-        return by_link and expected and stayed(offer) and bool(Outline(offer, self._visitor.known).data_rows)
+        if not (by_link and stayed(offer) and Outline(offer, self._visitor.as_recorded).data_rows):
+            return None
+        links = (check for other in self._suite for check in other.checks_of(RowLinks))
+        return next((check for check in links if check.route == scenario.target and not check.muted), None)
 
     def _outcome(self, scenario: Scenario, tries: list[_Try], classification: Classification) -> Outcome:
         last = tries[-1]
         failed = classification == "assertion_failure"
         if failed:
             self.pictures[scenario.id] = last.seen.picture
+        self.recordings[scenario.id] = Recording.of(scenario, [one.seen for one in tries], self._visitor.app)
         flaked = f"It passed on another visit. First: {tries[0].attempt.message}"
         return outcome_of(
             scenario, classification, flaked if classification == "flake" else last.attempt.message
@@ -217,6 +219,7 @@ class Replayer:
             update={
                 "failures": last.attempt.failures if failed else (),
                 "changes": last.changes,
+                "limit": last.seen.limit,
                 "access": self._access(scenario, last) if failed or last.passed else None,
                 "attempts": tuple(one.attempt for one in tries),
             }
@@ -226,9 +229,9 @@ class Replayer:
         if scenario.kind not in ("screen", "endpoint"):
             return None
         if scenario.refused:
-            shown = any(failure.seen.endswith(NOW_SHOWN) for failure in last.attempt.failures)
+            shown = any(failure.exposes for failure in last.attempt.failures)
             return "now shown" if shown else "refused"
-        return "now refused" if not last.passed and refusal(last.seen, self._visitor.known) else "shown"
+        return "now refused" if not last.passed and refusal(last.seen, self._visitor.as_recorded) else "shown"
 
 
 def _failed(scenario: Scenario, message: str, failure: Failure) -> Outcome:
@@ -242,6 +245,8 @@ def outcome_of(scenario: Scenario, classification: Classification, message: str)
         kind=scenario.kind,
         target=scenario.target,
         role=scenario.role,
+        where=scenario.where,
+        device=scenario.device,
         source=scenario.source,
         classification=classification,
         message=message,

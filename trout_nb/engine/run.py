@@ -17,10 +17,12 @@ from trout_nb.model.map import Map
 from trout_nb.model.observation import Picture
 from trout_nb.model.scenario import Choice, Scenario
 from trout_nb.model.settings import Deployment
+from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.verdict import Evidence, Obstacle, Outcome, RunRecord, summed
 from trout_nb.store import history
 from trout_nb.store.evidence import EvidenceFolder
 from trout_nb.store.folder import Folder
+from trout_nb.store.recordings import Recordings
 
 _LEFTOVERS = "Writes went through and no `reset` command is set, so data left by earlier runs may matter."
 
@@ -41,7 +43,9 @@ async def run(
     if base:
         failed = {s.id: s for s in suite if s.id in judged and judged[s.id].failures}
         on_base = (await _afresh(replace(job, deployment=base), suite, [*failed.values()], replay)).outcomes
-        judged |= {b.id: differential.beside(failed[b.id], judged[b.id], b, base.name) for b in on_base}
+        judged |= {
+            b.id: differential.compared_with_base(failed[b.id], judged[b.id], b, base.name) for b in on_base
+        }
         said += differential.doubts(on_base, base.name)
     if job.deployment.disposable and not job.deployment.reset:
         said.append(_LEFTOVERS)
@@ -65,8 +69,22 @@ async def run(
         blocked_requests=summed(batch.blocked),
     )
     record = concluded(record, [_result(s, judged.get(s.id)) for s in suite], job.source)
+    record = _with_recordings(job, record, batch)
     # A shard in the history would shift the durations by which its siblings have yet to split the suite.
     return record if choice.shard else stored(job.folder, job.source, record)
+
+
+def _with_recordings(job: Job, record: RunRecord, batch: Batch) -> RunRecord:
+    """A verdict is worth more than its recordings, so trouble with keeping them is only a note."""
+    try:
+        recordings = Recordings(job.folder.root)
+        recordings.save_run(record, job.recorded_source or SourceIndex.of(job.source), batch.recordings)
+        recordings.prune()
+    except SetupError as error:
+        return record.model_copy(
+            update={"notes": (*record.notes, f"This run's recordings were not kept. {error}")}
+        )
+    return record
 
 
 def _result(scenario: Scenario, judged: Outcome | None) -> Outcome:
@@ -97,7 +115,7 @@ def _evidence(job: Job, run_id: str, outcome: Outcome, picture: Picture | None) 
     request = next((failure.request for failure in outcome.failures if failure.request), None)
     lines = [
         f"Something that worked in this app is broken. {outcome.message}",
-        *(f"Also expected {failure.expected}, but {failure.seen}." for failure in outcome.failures[1:4]),
+        *(f"Also, {failure.seen}." for failure in outcome.failures[1:4]),
         f"Find the change that caused this{f', starting from {outcome.source}' if outcome.source else ''}, and fix it.",
         f"Do not edit .trout/. To check the fix: trout run --only {outcome.id}",
     ]

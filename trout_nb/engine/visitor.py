@@ -5,44 +5,78 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from trout_nb.baseline import samples
-from trout_nb.baseline.checks import effects, privacy
-from trout_nb.baseline.known import Known
+from trout_nb.baseline.checks import privacy
+from trout_nb.baseline.checks.effects import column_reads
+from trout_nb.baseline.checks.finds import Finds
+from trout_nb.baseline.checks.interface import HasElement
+from trout_nb.baseline.checks.replies import Reply
 from trout_nb.baseline.targets import Doubts
 from trout_nb.deployment.browser import Browser
-from trout_nb.deployment.tab import Legible, Until
 from trout_nb.engine.database import DatabaseReader
 from trout_nb.model import routes
+from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Exchange, Observation
-from trout_nb.model.scenario import Lead, Scenario, Subject
+from trout_nb.model.observation import Exchange, Observation, words
+from trout_nb.model.scenario import IdSource, Scenario, Subject
 from trout_nb.model.settings import Deployment
-from trout_nb.model.visit import ANONYMOUS, Fault, Visit
+from trout_nb.model.source_index import SourceIndex
+from trout_nb.model.visit import ANONYMOUS, Sabotage, Visit
 
 
 class Visitor:
-    def __init__(self, browser: Browser, known: Known, deployment: Deployment, source: Map) -> None:
+    def __init__(
+        self,
+        browser: Browser,
+        app: AppIndex,
+        deployment: Deployment,
+        source: Map,
+        recorded_source: SourceIndex | None,
+    ) -> None:
         self.doubts = Doubts(source, deployment)
         self.database = DatabaseReader(browser, source)
         self.browser = browser
-        self.known = known
+        self.app = app
+        self.keeps_all = False
+        """Every visit is kept for `reuse`. Otherwise only those are that `keep` is given."""
+        self._recorded_source = recorded_source if recorded_source not in (None, app.source) else None
         self._samples = deployment.samples
         self._offers: dict[tuple[str, str], Observation] = {}
         self._turns: dict[tuple[str, str], asyncio.Lock] = {}
-        self._passed: dict[Visit, Observation] = {}
+        self._kept: dict[Visit, Observation] = {}
+
+    @property
+    def as_recorded(self) -> AppIndex:
+        """What the baseline is judged with, whatever the folder holds today."""
+        return self.app.using(self._recorded_source or self.app.source)
+
+    @property
+    def source_gained(self) -> SourceIndex:
+        """The source as the baseline was recorded with it, and what has been learned from today's."""
+        earlier = self._recorded_source
+        return earlier.gaining(self.app.source, self.app.asked) if earlier else self.app.source
 
     def safe_routes(self) -> list[str]:
-        return [route for route in self.known.routes if not self.doubts.of_screen(route)]
+        return [route for route in self.app.routes if not self.doubts.of_screen(route)]
 
     def note_baseline(self, suite: Sequence[Scenario]) -> None:
-        """What screens fetched by themselves when they were recorded is known to be read."""
-        self.known.note_baseline(suite)
-        for check in (check for scenario in suite if scenario.kind == "screen" for check in scenario.checks):
-            if check.kind == "reply" and check.request.startswith("GET "):
-                self.browser.gets.vouch_for(check.request[4:], check.query.split())
+        self.app.recorded.update(scenario.target for scenario in suite)
+        for screen in (scenario for scenario in suite if scenario.kind == "screen"):
+            headings = [c for c in screen.checks_of(HasElement) if c.role == "heading" and not c.frame]
+            for first in headings[:1]:
+                self.app.openings.setdefault(words(first.name), set()).add(screen.target)
+            # What a screen fetched by itself when it was recorded is known to be read.
+            for reply in screen.checks_of(Reply):
+                if reply.request.startswith("GET "):
+                    self.browser.gets.vouch_for(reply.request[4:], reply.query.split())
 
-    def vouch_for(self, seen: Observation) -> None:
-        """Keeps a screen that passed, so that an authorization with `reuse` need not load it again."""
-        self._passed[replace(seen.visit, may_write=False)] = seen
+    def keep(self, seen: Observation) -> None:
+        """A later `observe` of the same visit with `reuse` need not make it again."""
+        if not seen.trouble:
+            self._kept[_plain(seen.visit)] = seen
+
+    def use_hash_routes(self) -> None:
+        self.browser.use_hash_routes()
+        self._kept.clear()
 
     def remember(self, seen: Observation) -> None:
         """Keeps a screen that gives ids, so that it need not be visited again for them."""
@@ -68,71 +102,87 @@ class Visitor:
         path: str,
         *,
         take: int = 0,
-        fault: Fault | None = None,
-        until: Until | None = None,
+        sabotage: Sabotage | None = None,
         picture: bool = False,
         reuse: bool = False,
         row: int = 0,
     ) -> Observation:
-        # A click can do anything, so only loading a screen and sending a form ever write, even where that is allowed.
-        may_write = subject.steps[-1].do == "submit" if subject.steps else subject.kind == "screen"
-        checks = subject.checks if isinstance(subject, Scenario) else ()
-        search_by = next((check.by for check in checks if check.kind == "finds"), "")
-        visit = Visit(subject.role, subject.target, path, subject.base, subject.steps, take, fault, may_write)
-        visit = replace(visit, row=row, search_by=search_by)
-        legible = self.known.legible if picture else None
+        finds = subject.checks_of(Finds) if isinstance(subject, Scenario) else []
+        visit = Visit(
+            subject.role,
+            subject.target,
+            path,
+            subject.base,
+            subject.steps,
+            take,
+            sabotage,
+            may_write=subject.kind in ("screen", "write")
+            and all(step.may_write for step in subject.steps[-1:]),
+            row=row,
+            search_by=finds[0].searched_field if finds else "",
+        )
         if subject.owner:
-            return await self._cross(subject.owner, visit, legible, self._passed if reuse else {})
-        stored = await self.database.behind(subject, afresh=picture)
-        seen = await self.browser.observe(visit, until and (lambda seen: until(stored(seen))), legible)
-        seen = stored(seen)
-        reads = effects.column_reads(seen, self.known) if subject.kind == "write" else []
-        return replace(seen, replays=await self._replay(subject.role, reads, {})) if reads else seen
+            return await self._cross(subject.owner, visit, picture, reuse)
+        stored = await self.database.behind(subject, afresh=not reuse)
+        seen = stored(await self._make(visit, picture, reuse))
+        reads = column_reads(seen, self.app) if subject.kind == "write" else []
+        return replace(seen, replays=await self._replay(visit, reads, reuse)) if reads else seen
 
-    async def see_nowhere(self) -> None:
+    async def visit_unknown_path(self) -> None:
         """Learns what the app shows for a path that it does not have."""
         async with self._turns.setdefault((ANONYMOUS, routes.NOWHERE), asyncio.Lock()):
-            if self.known.nowhere is None:
-                self.known.nowhere = await self.browser.observe(Visit(ANONYMOUS, "/*", routes.NOWHERE))
+            if self.app.nowhere is None:
+                self.app.nowhere = await self._make(Visit(ANONYMOUS, "/*", routes.NOWHERE), reuse=True)
 
-    async def _cross(
-        self, owner_role: str, visit: Visit, legible: Legible | None, made: dict[Visit, Observation]
-    ) -> Observation:
-        """The owner's visit, then the other role's, which also sends the owner's GETs. The fault is to be the owner."""
-        owners = replace(visit, role=owner_role, fault=None, take=0)
-        others = owners if visit.fault else replace(owners, role=visit.role)
-        owner = made.get(owners) or await self.browser.observe(owners)
-        seen = made.get(others) or await self.browser.observe(others, None, legible)
-        replays = await self._replay(others.role, list(privacy.replayable(owner, self.known).values()), made)
-        return replace(seen, visit=visit, owner=owner, replays=replays, seconds=seen.seconds + owner.seconds)
+    async def _make(self, visit: Visit, picture: bool = False, reuse: bool = False) -> Observation:
+        if visit.sabotage and visit.sabotage.needs_own_visit:
+            return await self.browser.observe(visit)
+        kept = self._kept.get(_plain(visit)) if reuse else None
+        if kept and (kept.picture or visit.base or not picture) and (kept.sabotaged or not visit.sabotage):
+            return replace(kept, visit=visit)
+        seen = await self.browser.observe(visit, self.app.legible if picture else None)
+        if self.keeps_all or (reuse and visit.base == "api" and "://" in visit.path):
+            self.keep(seen)
+        return seen
 
-    async def _replay(
-        self, role: str, reads: list[Exchange], made: dict[Visit, Observation]
-    ) -> tuple[Exchange, ...]:
+    async def _cross(self, owner_role: str, visit: Visit, picture: bool, reuse: bool) -> Observation:
+        """The owner's visit and the other role's, which also sends the owner's GETs."""
+        owner = await self._make(replace(visit, role=owner_role), reuse=reuse)
+        seen = await self._make(visit, picture, reuse)
+        replays = await self._replay(visit, list(privacy.replayable(owner, self.app).values()), reuse)
+        return replace(seen, owner=owner, replays=replays, seconds=seen.seconds + owner.seconds)
+
+    async def _replay(self, after: Visit, reads: list[Exchange], reuse: bool) -> tuple[Exchange, ...]:
         answers = []
         for read in reads:
-            visit = Visit(role, "/", read.url, base="api")
-            seen = made[visit] = made.get(visit) or await self.browser.observe(visit)
+            seen = await self._make(
+                Visit(after.role, "/", read.url, base="api", take=after.take), reuse=reuse
+            )
             answers += [replace(answer, url=read.url, party=read.party) for answer in seen.exchanges[-1:]]
         return tuple(answers)
 
-    async def _paths(self, target: str, role: str, lead: Lead | None) -> list[str]:
+    async def _paths(self, target: str, role: str, lead: IdSource | None) -> list[str]:
         offer = await self._offer(role, lead) if lead else None
-        if lead and offer and (found := samples.paths_from(lead, target, offer, self.known)):
+        if lead and offer and (found := samples.paths_from(lead, target, offer, self.app)):
             return found
         if lead and offer and lead.request:
             # The request that gave the ids may have moved to a view or an RPC.
-            for _, other in sorted(samples.leads_to(target, (), offer, self.known), key=lambda pair: pair[0]):
-                if found := samples.paths_from(other, target, offer, self.known):
+            for _, other in sorted(samples.leads_to(target, (), offer, self.app), key=lambda pair: pair[0]):
+                if found := samples.paths_from(other, target, offer, self.app):
                     return found
         given = {name: self._samples.get(name.lower()) for name in routes.parameters(target)}
         return (
             [routes.fill(target, {name: str(v) for name, v in given.items()})] if all(given.values()) else []
         )
 
-    async def _offer(self, role: str, lead: Lead) -> Observation | None:
+    async def _offer(self, role: str, lead: IdSource) -> Observation | None:
         key = role, lead.screen
         async with self._turns.setdefault(key, asyncio.Lock()):
             if key not in self._offers and (paths := await self._paths(lead.screen, role, lead.via)):
-                self.remember(await self.browser.observe(Visit(role, lead.screen, paths[0])))
+                self.remember(await self._make(Visit(role, lead.screen, paths[0]), reuse=True))
         return self._offers.get(key)
+
+
+def _plain(visit: Visit) -> Visit:
+    """Without what makes no difference to what it sees."""
+    return replace(visit, may_write=False, sabotage=None)

@@ -5,25 +5,25 @@ from typing import Any
 
 from mcp.types import CallToolResult
 
-from trout_nb.api.project import Project
+from trout_nb.api.service import ManagedProject
 from trout_nb.api.suite import Suite
 from trout_nb.mcp.bounds import allowed_facts
 from trout_nb.mcp.replies import reply
-from trout_nb.model.map import URGENT_CODES
+from trout_nb.model.map import URGENT_CODES, WarningCode
 from trout_nb.report.panel import some
 
 _DOCTOR = "This is neither a pass nor a failure. Tell the user, and run `trout doctor --json`."
 _AFTER_RUN = {
     "pass": "Nothing that the baseline checks has changed. Call run again after the next deployment.",
     "warning": "Nothing new is broken. Tell the user of the causes and notes.",
-    "fail": "Fix the app, deploy, and call run. If the change was meant, call build: the user approves its drafts.",
+    "fail": "Fix the app, deploy, and call run. If the change was meant, only the user may run `trout accept ID`.",
     "inconclusive": _DOCTOR,
 }
 _RESULT = ("id", "kind", "target", "role", "classification", "message")
 
 
 class BaselineTools:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: ManagedProject) -> None:
         self._project = project
 
     def look(self) -> CallToolResult:
@@ -31,7 +31,7 @@ class BaselineTools:
         data = self._project.look().to_dict()
         data["warnings"].sort(key=lambda notice: notice["code"] not in URGENT_CODES)
         codes = list(dict.fromkeys(notice["code"] for notice in data["warnings"]))
-        shut_out = "sign_in_failed" in codes
+        shut_out = WarningCode.SIGN_IN_FAILED in codes
         step = _DOCTOR if shut_out else _after_planning(data["plan"], has_url=data["url"] is not None)
         if urgent := [code for code in codes if code in URGENT_CODES]:
             step = f"Tell the user at once of the warnings {some(urgent)}. {step}"
@@ -50,13 +50,13 @@ class BaselineTools:
         session_ROLE, sample_PARAMETER, bypass_secret. An account is "env:TROUT_NAME", which keeps it out
         of the conversation, or "EMAIL:PASSWORD". Once there are accounts, only the user can change a URL.
         """
-        self._project.facts().set(**allowed_facts(self._project._workspace.folder, values))
+        self._project.facts().set(**allowed_facts(self._project.folder, values))
         return self.facts()
 
     def plan(self) -> CallToolResult:
         """What is ready to test, what is blocked and by which fact, and the untested `gaps`, most critical first."""
         data = self._project.plan().to_dict()
-        step = _after_planning(data, self._project._workspace.has_url())
+        step = _after_planning(data, self._project.workspace.has_url())
         return reply(data | self._project.gaps().to_dict(), step)
 
     def build(self) -> CallToolResult:
@@ -65,7 +65,7 @@ class BaselineTools:
         `coverage` and `gaps` say what no scenario reaches. A later pass says nothing about those.
         """
         suite = self._project.build()
-        if suite._record.shut_out:
+        if suite.shut_out:
             return reply(_in_brief(suite), _DOCTOR, "inconclusive")
         return reply(_in_brief(suite), _after_building(suite))
 
@@ -95,6 +95,12 @@ class BaselineTools:
                 "This is neither a pass nor a failure: too little was checked. Tell the user of the notes.",
             )
         return reply(data, _AFTER_RUN[data["status"]])
+
+    def explain(self, id: str) -> CallToolResult:
+        """Why a scenario of the last run or build came out as it did: its checks, and a timeline. It visits nothing."""
+        data = self._project.explain(id).to_dict()
+        data["checks"].sort(key=lambda check: check["outcome"] == "held")
+        return reply(data, "Fix what the failed checks name, deploy, and call run.")
 
     def suite(self) -> CallToolResult:
         """The baseline's scenarios, how each has been doing, and the drafts. trout://scenarios has the checks."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trout_nb.model.errors import SetupError
 from trout_nb.model.plan import Fact
-from trout_nb.model.redaction import guard_secret
+from trout_nb.model.redaction import hide_secret
 from trout_nb.model.urls import origin_of
 from trout_nb.store import facts, secrets
 from trout_nb.store.folder import Folder
@@ -40,15 +40,15 @@ def allowed_facts(folder: Folder, values: Mapping[str, object]) -> dict[str, str
     return allowed
 
 
-def guard_secrets(folder: Folder) -> None:
+def hide_secrets(folder: Folder) -> None:
     """Makes every secret of the project known to `redact`. A test may print one, or hold one in its source."""
     known = secrets.within_reach(folder)
     # A broken file is reported by the tool that needs it, and must not stop an audit.
     with contextlib.suppress(SetupError):
         known += [value for name, value in facts.values_of(folder).items() if value and _is_secret(name)]
     for value in known:
-        guard_secret(value)
-        guard_secret(value.partition(":")[2])
+        hide_secret(value)
+        hide_secret(value.partition(":")[2])
 
 
 def _keep_secrets_at_home(folder: Folder, name: str, url: str | None) -> None:

@@ -15,7 +15,7 @@ from mcp.types import CallToolResult
 
 from trout_nb.api.progress import watcher
 from trout_nb.integrity.running.process import while_waiting
-from trout_nb.mcp.bounds import guard_secrets
+from trout_nb.mcp.bounds import hide_secrets
 from trout_nb.mcp.replies import refusal
 from trout_nb.model.errors import TroutError
 from trout_nb.model.events import Progress
@@ -41,7 +41,7 @@ class _Call:
         while_waiting.set(lambda: self._watch(self.latest))
         self._watch(Progress("Starting"))
         try:
-            guard_secrets(folder)
+            hide_secrets(folder)
             return step()
         except TroutError as error:
             return refusal(error)

@@ -3,6 +3,7 @@
 Files are relative to the project's root, with `/`. Lines count from 1.
 """
 
+from enum import StrEnum
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -222,7 +223,26 @@ class ThirdParty(Item):
     line: int | None = None
 
 
-URGENT_CODES = ("table_without_rls", "service_key_in_browser", "shared_data")
+class WarningCode(StrEnum):
+    """The codes of those warnings that something acts on."""
+
+    TABLE_WITHOUT_RLS = "table_without_rls"
+    SERVICE_KEY_IN_BROWSER = "service_key_in_browser"
+    SHARED_DATA = "shared_data"
+    SIGN_IN_FAILED = "sign_in_failed"
+    ONE_PAGE_FOR_ALL = "one_page_for_all"
+    SOURCE_LACKS_WORDS = "source_lacks_words"
+    DEAD_LINK = "dead_link"
+    UNCAUGHT_ERROR = "uncaught_error"
+    FAILED_REQUEST = "failed_request"
+    LOST_VALUE = "lost_value"
+    BLANK_SCREEN = "blank_screen"
+    ENDLESS_LOADING = "endless_loading"
+    REQUEST_BLOCKED = "request_blocked"
+    THIRD_PARTY_NEEDED = "third_party_needed"
+
+
+URGENT_CODES = (WarningCode.TABLE_WITHOUT_RLS, WarningCode.SERVICE_KEY_IN_BROWSER, WarningCode.SHARED_DATA)
 """The codes of the warnings that mean that users' data may be open to anyone."""
 
 

@@ -1,9 +1,9 @@
-"""What one visit saw. It holds users' data, so it lives in memory only and has no telling repr."""
+"""What one visit saw. It holds users' data, so it is kept only under `$TROUT_HOME`, and has no telling repr."""
 
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -22,6 +22,7 @@ CONTROLS = frozenset(
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def words(text: str) -> str:
     """`text` without case, digits or punctuation, so that "Cart (3)" and "cart" are the same name."""
     return " ".join(re.findall(r"[^\W\d_]+", text.casefold()))
@@ -106,6 +107,8 @@ class Exchange:
     """The names of the fields that the request carried."""
     count: int | None = None
     """How many rows PostgREST says that it matched, if it was asked to count them."""
+    at: float = field(default=0, compare=False)
+    """When it was made, in seconds since the visit began."""
 
     @property
     def path(self) -> str:
@@ -125,6 +128,15 @@ class Exchange:
     def is_call(self) -> bool:
         """The app's own code asked its own backend for data."""
         return self.resource == "fetch" and self.party in ("site", "api", "supabase") and not self.session
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Something that a visit did or waited for. It quotes nothing from the page."""
+
+    at: float
+    """Seconds since the visit began."""
+    what: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -175,6 +187,10 @@ class Observation:
     """If the last step was taken in a row, the texts that no other row has."""
     before: "Observation | None" = None
     """The screen just before the last step."""
+    earlier: "tuple[Observation, ...]" = ()
+    """What each step before the last one led to."""
+    sabotaged: "Observation | None" = field(default=None, compare=False)
+    """The same visit with its `sabotage`, where that needs no visit of its own."""
     owner: "Observation | None" = None
     """For an authorization visit: what the account that owns the data saw at the same address."""
     replays: tuple[Exchange, ...] = ()
@@ -187,6 +203,7 @@ class Observation:
     """The id that the database knows this role by."""
     at: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)
     seconds: float = field(default=0, compare=False)
+    timeline: tuple[Moment, ...] = field(default=(), compare=False)
     picture: Picture | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
@@ -206,7 +223,7 @@ class Observation:
 
     @cached_property
     def memo(self) -> dict[object, Any]:
-        """What has been worked out from it already. Every check of a scenario reads the same observation."""
+        """What has been worked out from it already."""
         return {}
 
     @property

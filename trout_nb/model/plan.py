@@ -58,7 +58,7 @@ class Gap(Record):
     needs: str | None = None
 
 
-class Sighting(Record):
+class VisitSummary(Record):
     """What may be told of an observation: nothing in it is a user's data."""
 
     kind: Kind
@@ -79,7 +79,7 @@ class LookRecord(Record):
     map: Map
     plan: PlanRecord
     warnings: tuple[Notice, ...]
-    observations: tuple[Sighting, ...] = ()
+    observations: tuple[VisitSummary, ...] = ()
     blocked_requests: tuple[BlockedRequest, ...] = ()
 
 

@@ -2,101 +2,35 @@
 
 import hashlib
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
+from trout_nb.model.check import AnyCheck, Check
+from trout_nb.model.flat_check import unflatten
 from trout_nb.model.record import Record
 from trout_nb.model.visit import Base, Step
 
 Kind = Literal["screen", "endpoint", "interaction", "write", "authorization"]
 
-CheckKind = Literal[
-    "refused",
-    "private_reply",
-    "private_screen",
-    "private_table",
-    "steps",
-    "status",
-    "lands",
-    "requests",
-    "reply",
-    "errors",
-    "content_policy",
-    "alerts",
-    "visible",
-    "loaded",
-    "styled",
-    "sends",
-    "columns",
-    "changes",
-    "opens",
-    "finds",
-    "junk",
-    "element",
-    "row_link",
-    "rows",
-    "shown",
-    "value",
-    "mark",
-    "only",
-    "order",
-    "total",
-    "format",
-    "figure",
-    "prose",
-    "title",
-    "arrives",
-]
+Where = Literal["live"]
+Device = Literal["desktop"]
 
+VERSION = 3
+"""Of a stored scenario. From version 3 on, each kind of check has keys of its own."""
+
+Some = TypeVar("Some", bound=Check)
 AppPath = Annotated[str, StringConstraints(pattern=r"^/")]
 
 
-class Check(Record):
-    """One assertion. `expect` says it in plain words; the fields that its kind uses hold the particulars."""
-
-    expect: str
-    kind: CheckKind
-    role: str = ""
-    name: str = ""
-    partial: bool = False
-    frame: bool = False
-    usable: bool = False
-    route: str = ""
-    request: str = ""
-    query: str = ""
-    select: str = ""
-    status: int | None = None
-    rows: bool | None = None
-    fields: dict[str, str] = Field(default_factory=dict)
-    known: tuple[str, ...] = ()
-    count: int = 0
-    by: str = ""
-    """The field whose text shows which row of the screen is which record."""
-    form: str = ""
-    """How a value is shown, or which way a list is sorted."""
-    provenance: Literal["observed"] = "observed"
-    evidence: str = ""
-    muted: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
-    """A person's reason for switching this check off."""
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        """What stays the same when the check is learned again."""
-        route = self.route if self.kind in ("row_link", "element") else ""
-        query = "" if self.kind in ("total", "finds", "mark") else self.query
-        manner = (self.form, self.rows) if self.kind == "value" else ()
-        return self.kind, self.role, self.name, self.frame, self.request, query, route, *manner
-
-
-class Lead(Record):
+class IdSource(Record):
     """Where the ids for a route with parameters are found, afresh on every run."""
 
     screen: AppPath
     request: str = ""
     """The reply that holds them. Empty when the screen's links do."""
     field: str = ""
-    via: "Lead | None" = None
+    via: "IdSource | None" = None
     """How to get to `screen`, when that has parameters too."""
 
 
@@ -106,11 +40,13 @@ class Subject(Record):
     kind: Kind
     target: AppPath
     role: str
+    where: Where = "live"
+    device: Device = "desktop"
     owner: str = ""
     """For authorization: the role whose data must stay out of sight."""
     base: Base | None = None
     steps: tuple[Step, ...] = ()
-    lead: Lead | None = None
+    lead: IdSource | None = None
     placeholder: bool = False
     """The visit is refused whatever the id, so it needs no real one."""
     source: str = ""
@@ -128,10 +64,26 @@ class Subject(Record):
 
     @property
     def place(self) -> str:
-        """Such as `/orders as primary, after clicking "Export"`."""
-        who = "a visitor" if self.role == "anonymous" else self.role
-        after = f", after {' and '.join(map(str, self.steps))}" if self.steps else ""
-        return f"{self.target} as {who}{after}"
+        return self.place_after(len(self.steps))
+
+    def place_after(self, steps: int) -> str:
+        """Such as `/orders, signed in, after clicking "Export"`."""
+        who = {"anonymous": "signed out", "primary": "signed in"}.get(self.role, f"signed in as {self.role}")
+        after = f", after {' and '.join(map(str, self.steps[:steps]))}" if steps else ""
+        return f"{self.target}, {who}{after}"
+
+    @property
+    def without_checks(self) -> "Subject":
+        return Subject(**{name: getattr(self, name) for name in Subject.model_fields})
+
+    def taking(self, step: Step) -> "Subject":
+        """The same visit with one more step."""
+        kind = "write" if step.may_write else "interaction"
+        return self.without_checks.model_copy(update={"kind": kind, "steps": (*self.steps, step)})
+
+    def held_back(self, reason: str) -> "HeldBack":
+        after = f"after {' and '.join(map(str, self.steps))}, " if self.steps else ""
+        return HeldBack(target=self.target, role=self.role, kind=self.kind, reason=f"{after}{reason}")
 
     def make_id(self, unique: bool = False) -> str:
         """A readable id, such as `screen-orders-primary`. `unique` tells apart two that read alike."""
@@ -145,10 +97,10 @@ class Subject(Record):
 
 
 class Scenario(Subject):
-    """A visit and its checks."""
+    """A screen to open and steps to take on it, with the checks that follow each."""
 
     id: Annotated[str, StringConstraints(pattern=r"^\w[\w-]*$")]
-    checks: tuple[Check, ...] = Field(min_length=1)
+    checks: tuple[AnyCheck, ...] = Field(min_length=1)
     recorded_rows: tuple[str, ...] = ()
     """Short digests of the paths that were recorded, so that a run can prefer the same rows."""
     third_parties: tuple[str, ...] = ()
@@ -160,13 +112,35 @@ class Scenario(Subject):
 
     @property
     def refused(self) -> bool:
-        return any(check.kind == "refused" for check in self.checks)
+        return any(check.expects_refusal for check in self.checks)
+
+    def checks_of(self, kind: type[Some]) -> list[Some]:
+        return [check for check in self.checks if isinstance(check, kind)]
+
+    def checks_after(self, step: int) -> list[Check]:
+        """Those that are judged once `step` steps are taken."""
+        return [check for check in self.checks if (check.step or len(self.steps)) == step]
+
+    @model_validator(mode="after")
+    def _checks_follow_steps(self) -> Self:
+        if any((check.step or 0) > len(self.steps) for check in self.checks):
+            raise ValueError("A check names a `step` that the scenario does not have")
+        return self
+
+
+def upgraded(version: object, stored: dict[str, Any]) -> dict[str, Any]:
+    """The keys of a stored scenario of any version, as they are now."""
+    if str(version) == str(VERSION) or not isinstance(stored.get("checks"), list):
+        return stored
+    return {**stored, "checks": list(map(unflatten, stored["checks"]))}
 
 
 class Draft(Record):
     """A scenario that waits for a person's approval, and how it differs from the baseline."""
 
     difference: tuple[str, ...]
+    lost: tuple[str, ...] = ()
+    """The identities of the baseline's checks that no longer hold."""
     retire: bool = False
     """Approving takes the scenario out of the baseline, because nothing could be recorded in its place."""
     scenario: Scenario
@@ -209,3 +183,5 @@ class SuiteRecord(Record):
     notes: tuple[str, ...] = ()
     shut_out: tuple[str, ...] = ()
     """The roles that could not sign in."""
+    unchanged: int = 0
+    """How many scenarios did not have to be recorded again."""

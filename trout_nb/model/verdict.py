@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from trout_nb.model.record import Record
-from trout_nb.model.scenario import CheckKind, Kind, Shard
+from trout_nb.model.scenario import Device, Kind, Shard, Where
 from trout_nb.model.visit import ANONYMOUS
 
 Classification = Literal[
@@ -28,8 +28,11 @@ HARNESS: frozenset[Classification] = frozenset(
     {"auth_failure", "environment_failure", "dependency_failure", "timeout", "inconclusive"}
 )
 
-LIMIT = "Limit: "
-"""How a change begins that tells of a limit of ours, not of the app."""
+SIGN_IN = "sign_in"
+"""The kind and the cause of the failure that signing in is broken."""
+
+BLANK = "blank"
+"""The cause of each failure that a screen is blank. Another failure of that screen may tell why."""
 
 _NEARLY_ALL = 0.8
 
@@ -37,12 +40,20 @@ _NEARLY_ALL = 0.8
 class Failure(Record):
     """A check that did not hold."""
 
-    kind: CheckKind | Literal["sign_in"]
+    kind: str
+    """The kind of the check, or `sign_in`."""
     expected: str
     seen: str
+    """What is wrong, as a statement."""
     cause: str = ""
     """Set when other screens can fail for the very same reason."""
     request: str = ""
+    check: str = ""
+    """The check's identity."""
+    step: int = 0
+    """How many steps had been taken."""
+    exposes: bool = False
+    """What was kept from this role is now shown to it."""
 
 
 class Attempt(Record):
@@ -72,11 +83,15 @@ class Outcome(Record):
     kind: Kind
     target: str
     role: str
+    where: Where = "live"
+    device: Device = "desktop"
     classification: Classification
     message: str = ""
     source: str = ""
     failures: tuple[Failure, ...] = ()
     changes: tuple[str, ...] = ()
+    limit: str = ""
+    """The limit of ours that kept part of the screen from being read, if one did."""
     access: Access | None = None
     attempts: tuple[Attempt, ...] = ()
     evidence: Evidence | None = None

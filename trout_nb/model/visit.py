@@ -1,6 +1,7 @@
 """A visit: who goes where, does what, and under which conditions."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Literal
 
 from trout_nb.model.record import Record
@@ -8,6 +9,20 @@ from trout_nb.model.record import Record
 ANONYMOUS = "anonymous"
 
 Base = Literal["site", "api", "supabase"]
+
+
+class Sabotage(StrEnum):
+    """A break that is made inside the browser. The server is never told."""
+
+    CONTENT_REMOVED = auto()
+    CONTROLS_DEAD = auto()
+    SCRIPT_MISSING = auto()
+    REDIRECT_DROPPED = auto()
+
+    @property
+    def needs_own_visit(self) -> bool:
+        """The others are made in a page that has loaded, and spoil nothing that is recorded there."""
+        return self in (Sabotage.SCRIPT_MISSING, Sabotage.REDIRECT_DROPPED)
 
 
 class Step(Record):
@@ -18,6 +33,11 @@ class Step(Record):
     name: str = ""
     partial: bool = False
 
+    @property
+    def may_write(self) -> bool:
+        """Where writes are allowed, those of this step go through. A click could do anything, so its never do."""
+        return self.do == "submit"
+
     def __str__(self) -> str:
         return {
             "click": f'clicking "{self.name}"',
@@ -26,38 +46,6 @@ class Step(Record):
             "open_row": "opening a row",
             "submit": f'filling in the form and pressing "{self.name}"',
         }[self.do]
-
-
-@dataclass(frozen=True)
-class Fault:
-    """A break that is injected inside the browser, to prove that a scenario can fail."""
-
-    kind: Literal[
-        "reply_error",
-        "reply_emptied",
-        "field_stripped",
-        "script_missing",
-        "content_removed",
-        "redirect_dropped",
-        "controls_dead",
-        "session_leaked",
-        "row_leaked",
-    ]
-    request: str = ""
-    field: str = ""
-
-    def __str__(self) -> str:
-        return {
-            "reply_error": f"{self.request} answering 500",
-            "reply_emptied": f"{self.request} answering with no rows",
-            "field_stripped": f"{self.request} losing the field {self.field}",
-            "script_missing": "a missing script",
-            "content_removed": "the screen's own content removed",
-            "redirect_dropped": "the server letting the visit through",
-            "controls_dead": "controls that do nothing",
-            "session_leaked": "the owner's data being served",
-            "row_leaked": "a hidden row being served",
-        }[self.kind]
 
 
 @dataclass(frozen=True)
@@ -72,9 +60,9 @@ class Visit:
     steps: tuple[Step, ...] = ()
     take: int = 0
     """Which recording this is. Each has its own random seed and clock, so that noise shows itself."""
-    fault: Fault | None = None
+    sabotage: Sabotage | None = None
     may_write: bool = False
-    """Its writes go through, if the deployment is disposable."""
+    """What the screen writes as it loads goes through, if the deployment is disposable."""
     row: int = 0
     """Which row's control its first step uses, where several rows have it."""
     search_by: str = ""

@@ -1,7 +1,6 @@
 """A run as the text of a file. Each exporter is an entry point, the built-in ones too."""
 
 import re
-from dataclasses import replace
 from importlib.metadata import entry_points
 from typing import Protocol
 from xml.etree import ElementTree
@@ -56,9 +55,4 @@ def junit(run: RunRecord, pictures: Pictures) -> str:
 
 def markdown(run: RunRecord, pictures: Pictures) -> str:
     """Without the evidence's folders, which are of no use away from this machine."""
-    panel = run_panel(run)
-    alerts = [
-        replace(item, details=[detail for detail in item.details if not detail.startswith("Evidence:")])
-        for item in panel.alerts
-    ]
-    return as_markdown(replace(panel, alerts=alerts))
+    return as_markdown(run_panel(run, paths=False))

@@ -7,7 +7,7 @@ from typing import Literal
 Tone = Literal["good", "warn", "bad", "unsure", "plain"]
 
 TONES: dict[str, Tone] = {
-    **dict.fromkeys(("pass", "passed", "ok", "shown", "stable"), "good"),
+    **dict.fromkeys(("pass", "passed", "ok", "shown", "stable", "recorded"), "good"),
     **dict.fromkeys(("warning", "flake", "contract_mismatch", "flaky"), "warn"),
     **dict.fromkeys(("fail", "assertion_failure", "now shown", "now refused", "broken"), "bad"),
     **dict.fromkeys(("skipped", "refused", "too few runs"), "plain"),

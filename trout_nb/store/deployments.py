@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import replace
 
 from trout_nb.model.errors import SetupError
-from trout_nb.model.redaction import guard_secret
+from trout_nb.model.redaction import hide_secret
 from trout_nb.model.settings import Account, Config, Deployment, Entrypoint
 from trout_nb.model.urls import clean_url, host_of, origin_of
 from trout_nb.store import facts, secrets, trust
@@ -109,7 +109,7 @@ def _headers(folder: Folder, entrypoint: Entrypoint, bypass_secret: str | None) 
             hint = "A header's name and value are one line of ASCII each."
             raise SetupError("bad_fact", f"The header {name!r} cannot be sent.", hint)
         if len(value) > 7:
-            guard_secret(value)
+            hide_secret(value)
     return headers
 
 

@@ -21,10 +21,10 @@ class EvidenceFolder:
         return self._path / ("drafts" if draft else "baseline") / f"{scenario_id}.jpg"
 
     def keep_picture(self, scenario_id: str, picture: Picture | None, draft: bool = False) -> None:
-        _save(self.recorded(scenario_id, draft), picture)
+        save_picture(self.recorded(scenario_id, draft), picture)
 
     def approve(self, scenario_id: str) -> None:
-        self.keep_picture(scenario_id, _load(self.recorded(scenario_id, draft=True)))
+        self.keep_picture(scenario_id, load_picture(self.recorded(scenario_id, draft=True)))
 
     def keep_failure(
         self, run_id: str, scenario_id: str, after: Picture | None, evidence: Evidence
@@ -32,12 +32,23 @@ class EvidenceFolder:
         """`evidence` with the paths of its pictures. The earlier one is copied, so a rebuild cannot change it."""
         folder = self._path / "runs" / run_id / scenario_id
         write(folder / "prompt.txt", evidence.prompt + "\n", private=True)
-        pictures = {"before": _load(self.recorded(scenario_id)), "after": after}
+        pictures = {"before": load_picture(self.recorded(scenario_id)), "after": after}
         for name, picture in pictures.items():
-            _save(folder / f"{name}.jpg", picture)
+            save_picture(folder / f"{name}.jpg", picture)
         return evidence.model_copy(
             update={name: str(folder / f"{name}.jpg") for name in pictures if pictures[name]}
         )
+
+    def of_failure(self, run_id: str, scenario_id: str, recorded: Evidence | None) -> Evidence | None:
+        """What is still kept of a past failure."""
+        folder = self._path / "runs" / run_id / scenario_id
+        pictures = {
+            name: str(path) for name in ("before", "after") if (path := folder / f"{name}.jpg").exists()
+        }
+        with contextlib.suppress(OSError):
+            prompt = (folder / "prompt.txt").read_text(encoding="utf-8").strip()
+            return Evidence(prompt=prompt, request=recorded.request if recorded else None, **pictures)
+        return None
 
     def prune(self) -> None:
         """Keeps the evidence of the newest failing runs. A run's id starts with its time."""
@@ -52,11 +63,11 @@ def masked(original: Path | str | None) -> bytes | None:
     return None
 
 
-def _save(path: Path, picture: Picture | None) -> None:
+def save_picture(path: Path, picture: Picture | None) -> None:
     if picture:
         write(path, picture.original, private=True)
         write(path.with_suffix(".masked.jpg"), picture.masked, private=True)
 
 
-def _load(path: Path) -> Picture | None:
+def load_picture(path: Path) -> Picture | None:
     return Picture(path.read_bytes(), twin) if (twin := masked(path)) and path.exists() else None

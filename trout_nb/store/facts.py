@@ -6,7 +6,7 @@ from pathlib import Path
 
 from trout_nb.model.errors import SetupError
 from trout_nb.model.plan import Fact
-from trout_nb.model.redaction import guard_secret
+from trout_nb.model.redaction import hide_secret
 from trout_nb.model.settings import Account
 from trout_nb.model.urls import clean_url
 from trout_nb.store import secrets, testtrout
@@ -75,7 +75,7 @@ def account_from(name: str, value: str) -> Account:
     if not identifier.strip() or not password:
         hint = f"Write it as {name}=EMAIL:PASSWORD, or as env:TROUT_NAME."
         raise SetupError("bad_fact", f"{name} needs a name and a password, with a colon between them.", hint)
-    guard_secret(password)
+    hide_secret(password)
     return Account(identifier.strip(), password)
 
 

@@ -1,6 +1,7 @@
 """A project's `.trout/` folder."""
 
 import contextlib
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -15,12 +16,15 @@ from pydantic import Field
 from trout_nb.model.errors import SetupError
 from trout_nb.model.plan import Fact, PlanRecord
 from trout_nb.model.record import Record
-from trout_nb.model.scenario import Draft, Scenario
+from trout_nb.model.scenario import VERSION, Draft, Scenario, upgraded
 from trout_nb.model.settings import Config, Found, ThirdParty
+from trout_nb.model.source_index import SourceIndex
 from trout_nb.store import fact_names, home, projects, testtrout, yaml_files
 from trout_nb.store.writing import write
 
 _IGNORED = (".env", "*.tmp", "*.lock")
+_SOURCE_INDEX = "source.json"
+_SOURCE_VERSION = 1
 _YAML_NAME = re.compile(r"\.ya?ml(\.txt)?$", re.I)
 
 
@@ -166,14 +170,38 @@ class Folder:
         for name, scenario in files.items():
             content = scenario.model_dump(mode="json", exclude_defaults=True)
             heading = "To switch a check off, add `muted: your reason` to it. A rebuild keeps that."
-            self._save(name, _with_provenance(content), heading)
+            checks = content.pop("checks")
+            self._save(name, {"id": scenario.id, **content, "checks": checks}, heading, VERSION)
+
+    def source_index(self) -> SourceIndex | None:
+        """The source as the baseline was recorded with it. A baseline from before version 3 has none."""
+        if not (path := self.file(_SOURCE_INDEX)).exists():
+            return None
+        try:
+            content = json.loads(path.read_bytes())
+            if (version := content.pop("version")) != _SOURCE_VERSION:
+                problem = (
+                    f".trout/{_SOURCE_INDEX} has format version {version}, which this trout-nb cannot read."
+                )
+                raise SetupError("bad_file", problem, "Upgrade trout-nb.")
+            return SourceIndex.model_validate(content)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            hint = "Restore it from git. Or delete it, and the next build writes it anew."
+            raise SetupError(
+                "bad_file", f".trout/{_SOURCE_INDEX} is damaged, or has merge conflicts.", hint
+            ) from None
+
+    def save_source_index(self, index: SourceIndex) -> None:
+        self.prepare()
+        content = {"version": _SOURCE_VERSION, **index.model_dump(mode="json")}
+        write(self.file(_SOURCE_INDEX), json.dumps(content, indent=0) + "\n")
 
     def drafts(self) -> list[Draft]:
-        return [found.as_a(Draft) for found in self._all("drafts")]
+        return list(map(_draft, self._all("drafts")))
 
     def save_draft(self, draft: Draft) -> None:
         name = draft.scenario.id
-        self._save(f"drafts/{name}.yaml", draft, f"Not in the baseline until: trout approve {name}")
+        self._save(f"drafts/{name}.yaml", draft, f"Not in the baseline until: trout approve {name}", VERSION)
 
     def remove(self, kind: str, scenario_id: str) -> None:
         """`kind` is `scenarios` or `drafts`."""
@@ -202,21 +230,28 @@ class Folder:
     def _all(self, kind: str) -> Iterator[yaml_files.Document]:
         return map(self._load, self._names(kind))
 
-    def _save(self, name: str, content: Record | dict[str, Any], heading: str) -> None:
+    def _save(
+        self,
+        name: str,
+        content: Record | dict[str, Any],
+        heading: str,
+        version: int = yaml_files.PLAN_VERSION,
+    ) -> None:
         self.prepare()
         plain = (
             content if isinstance(content, dict) else content.model_dump(mode="json", exclude_defaults=True)
         )
-        yaml_files.save(self.file(name), plain, heading)
+        yaml_files.save(self.file(name), plain, heading, version)
 
 
-def _with_provenance(scenario: dict[str, Any]) -> dict[str, Any]:
-    checks = [{**check, "provenance": "observed"} for check in scenario.pop("checks")]
-    return {"id": scenario["id"], **scenario, "checks": checks}
+def _draft(found: yaml_files.Document) -> Draft:
+    if isinstance(scenario := found.content.get("scenario"), dict):
+        found = replace(found, content={**found.content, "scenario": upgraded(found.version, scenario)})
+    return found.as_a(Draft)
 
 
 def _scenario(found: yaml_files.Document) -> Scenario:
-    scenario = found.as_a(Scenario)
+    scenario = replace(found, content=upgraded(found.version, found.content)).as_a(Scenario)
     if found.path.name != f"{scenario.id}.yaml":
         problem = f".trout/scenarios/{found.path.name} holds the scenario {scenario.id}."
         raise SetupError("bad_file", problem, f"Name it {scenario.id}.yaml, or delete it if it is a copy.")

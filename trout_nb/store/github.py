@@ -6,7 +6,7 @@ import re
 import subprocess
 
 from trout_nb.model.errors import SetupError
-from trout_nb.model.redaction import guard_secret
+from trout_nb.model.redaction import hide_secret
 from trout_nb.store import home
 from trout_nb.store.writing import write
 
@@ -16,7 +16,7 @@ def token() -> tuple[str, str] | None:
     for source, read in (("GITHUB_TOKEN", _from_environment), ("gh", _from_gh), ("file", _from_file)):
         with contextlib.suppress(OSError, subprocess.SubprocessError):
             if found := read().strip():
-                guard_secret(found)
+                hide_secret(found)
                 return found, source
     return None
 

@@ -4,11 +4,12 @@ import contextlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trout_nb.model.errors import SetupError
-from trout_nb.model.verdict import Covered, RunRecord
+from trout_nb.model.verdict import Attempt, Covered, Outcome, RunRecord
 from trout_nb.store import home
 
 if TYPE_CHECKING:
@@ -82,3 +83,40 @@ def read(root: Path) -> "dict[str, pd.DataFrame]":
         return {
             table: pd.read_sql(f"SELECT {what} FROM {table}", connection) for table, what in queries.items()
         }
+
+
+def run(root: Path, run_id: str) -> RunRecord:
+    """A run as far as its rows tell: its results have messages and attempts, and no more."""
+    columns = "scenario_id, kind, target, role, verdict, classification, message, seconds"
+    with connect(root) as connection:
+        query = "SELECT started, seconds, deployment, url, status FROM runs WHERE id = ?"
+        started, seconds, deployment, url, status = connection.execute(query, [run_id]).fetchone()
+        query = f"SELECT {columns} FROM attempts WHERE run_id = ? ORDER BY scenario_id, attempt"
+        rows = connection.execute(query, [run_id]).fetchall()
+    results = []
+    for (name, kind, target, role, verdict), group in groupby(rows, key=lambda row: row[:5]):
+        attempts = tuple(Attempt(classification=row[5], message=row[6], seconds=row[7]) for row in group)
+        message = attempts[0 if verdict == "flake" else -1].message
+        results.append(
+            Outcome(
+                id=name,
+                kind=kind,
+                target=target,
+                role=role,
+                classification=verdict,
+                message=message,
+                attempts=attempts,
+            )
+        )
+    return RunRecord(
+        id=run_id,
+        status=status,
+        deployment=deployment,
+        url=url,
+        started=started,
+        seconds=seconds,
+        causes=(),
+        notes=(),
+        results=tuple(results),
+        blocked_requests=(),
+    )

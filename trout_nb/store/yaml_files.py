@@ -16,14 +16,13 @@ from ruamel.yaml import YAML
 
 from trout_nb.model.errors import SetupError
 from trout_nb.model.redaction import printable
+from trout_nb.model.scenario import VERSION
 from trout_nb.store.writing import write
 from trout_nb.store.yaml_limits import MAX_BYTES, excess
 
-VERSION = 2
-"""Version 2 adds kinds of check and keys that version 1 lacks, so every file of version 1 is read as it is."""
-
 CONFIG_VERSION = 1
-"""Of config.yaml, which has not changed."""
+PLAN_VERSION = 2
+"""Of plan.yaml and facts.yaml. It only adds keys to version 1. `VERSION` is that of scenarios and drafts."""
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -43,6 +42,7 @@ class Document:
     path: Path
     content: dict[str, Any]
     tree: yaml.Node | None = None
+    version: str | None = None
 
     def as_a(self, model: type[Model]) -> Model:
         try:
@@ -62,14 +62,14 @@ def load(path: Path) -> Document:
     if not path.exists():
         return Document(path, {})
     tree, content = _parse(path)
-    version = content.pop("version", VERSION)
-    if not re.fullmatch(rf"[1-{VERSION}](\.0)?", str(version).strip()):
+    version = content.pop("version", None)
+    if version is not None and not re.fullmatch(rf"[1-{VERSION}](\.0)?", str(version).strip()):
         problem = f"has format version {version}, and this trout-nb reads up to version {VERSION}."
         raise _error(path, None, problem, "Upgrade trout-nb.")
-    return Document(path, content, tree)
+    return Document(path, content, tree, version)
 
 
-def save(path: Path, content: dict[str, Any], heading: str, version: int = VERSION) -> None:
+def save(path: Path, content: dict[str, Any], heading: str, version: int) -> None:
     text = yaml.safe_dump({"version": version, **content}, sort_keys=False, allow_unicode=True, width=1000)
     write(path, f"# {heading}\n{text}")
 

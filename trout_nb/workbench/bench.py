@@ -8,11 +8,10 @@ from typing import Any
 
 import ipywidgets
 
-from trout_nb.api import forms, setting_up
+from trout_nb.api import forms
 from trout_nb.api.jobs import Jobs
-from trout_nb.api.look import Plan
 from trout_nb.api.paths import AnyPath
-from trout_nb.api.project import Project
+from trout_nb.api.service import ManagedProject, known_projects
 from trout_nb.api.shown import Shown
 from trout_nb.model.errors import TroutError
 from trout_nb.report.html import as_html
@@ -49,7 +48,7 @@ class Workbench:
         )
         self.projects.observe(lambda _: self._open_project(), "value")
         self.tabs.observe(lambda _: self._fill(), "selected_index")
-        self._list([Project(only).path] if only else setting_up.known_projects())
+        self._list([ManagedProject(only).path] if only else known_projects())
         self._show_jobs()
 
     def _list(self, roots: list[Path], chosen: Path | None = None) -> None:
@@ -60,16 +59,16 @@ class Workbench:
     def _add(self) -> None:
         source, url = self.source.value, self.url.value
 
-        def add() -> Project:
-            project = setting_up.open_source(source, url)
-            setting_up.register(project, url, None)
-            self._list(setting_up.known_projects(), project.path)
+        def add() -> ManagedProject:
+            project = ManagedProject.from_source(source, url)
+            project.register(url, None)
+            self._list(known_projects(), project.path)
             return project
 
         self.jobs.submit("Add", Path(), add, lambda _: None)
 
     def _start(self, name: str) -> None:
-        project = Project(self.projects.value)
+        project = ManagedProject(self.projects.value)
 
         def show(result: Shown) -> None:
             if self.projects.value == project.path:
@@ -93,16 +92,14 @@ class Workbench:
         if self.projects.value is None or name in ("Result", "Log"):
             return
         try:
-            self.pages[name].children = self._contents(Project(self.projects.value))[name]()
+            self.pages[name].children = self._contents(ManagedProject(self.projects.value))[name]()
         except TroutError as error:
             self.pages[name].children = [ipywidgets.HTML(remark(str(error), good=False))]
 
-    def _contents(self, project: Project) -> dict[str, Callable[[], list[Any]]]:
-        workspace = project._workspace
-
+    def _contents(self, project: ManagedProject) -> dict[str, Callable[[], list[Any]]]:
         def plan() -> list[Any]:
-            stored = workspace.folder.plan()
-            return [_drawn(Plan(stored)) if stored else ipywidgets.HTML(remark("Look at the app first."))]
+            stored = project.stored_plan()
+            return [_drawn(stored) if stored else ipywidgets.HTML(remark("Look at the app first."))]
 
         def history() -> list[Any]:
             runs = project.history()
@@ -111,7 +108,7 @@ class Workbench:
 
         return {
             "Map": lambda: [_drawn(project.scan())],
-            "Facts": lambda: [forms.facts_form(workspace, self.jobs).widget],
+            "Facts": lambda: [forms.facts_form(project.workspace, self.jobs).widget],
             "Plan": plan,
             "Gaps": lambda: [_drawn(project.gaps())],
             "Suite": lambda: [_drawn(project.suite())],

@@ -1,11 +1,9 @@
-from typing import get_args
-
 import pytest
 import yaml
 
+from tests.apps.checks import a_check
 from tests.benchmarks.integrity import sealed
-from trout_nb.integrity.seal.looseness import is_looser
-from trout_nb.model.scenario import Check, CheckKind
+from trout_nb.model.check import kinds
 
 PATH = ".trout/scenarios/screen-home-anonymous.yaml"
 
@@ -68,15 +66,20 @@ def test_a_check_that_asks_for_something_else_is_a_finding(kind, field, old, new
     assert rules(before, after) in (["TS001"], ["TS003"])
 
 
-@pytest.mark.parametrize("kind", get_args(CheckKind))
-def test_the_wording_of_a_check_is_free_and_an_unknown_field_is_not(kind):
-    class Later(Check):
-        limit: int = 0
+@pytest.mark.parametrize("kind", sorted(kinds().keys() - {"mark"}))
+def test_the_wording_of_a_check_is_free(kind):
+    check = a_check(kind)
 
-    check = Later(kind=kind, expect="it", limit=5)
+    assert not check.model_copy(update={"expect": "that", "evidence": "seen"}).is_looser_than(check)
 
-    assert not is_looser(check, check.model_copy(update={"expect": "that", "evidence": "seen"}))
-    assert all(is_looser(check, check.model_copy(update={"limit": limit})) for limit in (0, 4, 6))
+
+def test_writing_a_scenario_in_the_newest_format_loosens_nothing():
+    earlier = written({"kind": "sends", "known": ["name"]}, {"kind": "shown", "name": "cents", "count": 100})
+    later = {"kind": "sends", "request": "", "required": ["name"]}
+    shown = {"kind": "shown", "request": "", "field": "cents", "shown_as": "cents"}
+
+    assert rules(earlier, written(later, shown, version=3)) == []
+    assert rules(earlier, written({**later, "required": []}, shown, version=3)) == ["TS003"]
 
 
 def test_checks_of_one_name_may_change_places():

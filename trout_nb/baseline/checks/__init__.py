@@ -1,59 +1,7 @@
-"""The table of checks. Its order is the order of blame: a cause comes before what follows from it."""
+"""The kinds of check. Each is a subclass of `Check`, and every module here is loaded by being here."""
 
-from trout_nb.baseline.checks import (
-    complaints,
-    content,
-    effects,
-    figures,
-    finds,
-    health,
-    interface,
-    landing,
-    lists,
-    marks,
-    privacy,
-    replies,
-    totals,
-    values,
-)
+import pkgutil
+from importlib import import_module
 
-RULES = {
-    rule.kind: rule
-    for rule in (
-        landing.REFUSED,
-        privacy.PRIVATE_REPLY,
-        privacy.PRIVATE_SCREEN,
-        privacy.PRIVATE_TABLE,
-        landing.STATUS,
-        complaints.CONTENT_POLICY,
-        health.REQUESTS,
-        health.ERRORS,
-        effects.STEPS,
-        landing.LANDS,
-        replies.REPLY,
-        health.VISIBLE,
-        health.LOADED,
-        health.STYLED,
-        complaints.ALERTS,
-        effects.SENDS,
-        effects.COLUMNS,
-        effects.OPENS,
-        finds.FINDS,
-        health.JUNK,
-        interface.ELEMENT,
-        effects.CHANGES,
-        content.ROWS,
-        content.SHOWN,
-        interface.ROW_LINK,
-        values.VALUE,
-        marks.MARK,
-        lists.ONLY,
-        lists.ORDER,
-        figures.FORMAT,
-        figures.FIGURE,
-        totals.TOTAL,
-        interface.PROSE,
-        landing.TITLE,
-        landing.ARRIVES,
-    )
-}
+for _module in pkgutil.iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")

@@ -3,48 +3,24 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal, Self
 
-from trout_nb.baseline import requests
+from trout_nb.baseline import faults, requests
 from trout_nb.baseline.checks.finds import listed
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
-from trout_nb.baseline.known import Known
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import Blame, Check, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.payload import records_in
 from trout_nb.model.redaction import redact
-from trout_nb.model.scenario import Check
 from trout_nb.model.vocabulary import says
 
 
-def _learn_steps(recordings: Recordings, known: Known) -> Iterator[Check]:
-    step = recordings[0].visit.steps[-1]
-    befores = [seen.before for seen in recordings if seen.before]
-    paging = says(step.name, "paging")
-    yield Check(
-        kind="steps",
-        expect="that the steps can be taken",
-        name=step.name if step.name in befores[0].values else "",
-        count=min(len(listed(before, known)) for before in befores) if paging else 0,
-        evidence=in_all(recordings, "the control could be used"),
-    )
-
-
-def _judge_steps(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if not seen.stuck:
-        return None
-    # There is no next page of a list that fits on one, and no filter for a value that no row has.
-    longest = max((len(records_in(exchange.body)) for exchange in seen.exchanges), default=0)
-    fits = 0 < len(listed(seen, known)) < check.count and longest < check.count
-    unused = bool(check.name and seen.values) and check.name not in seen.values and not seen.blank
-    return Miss(seen.detail, harmless=fits or unused)
-
-
-def writes_of(seen: Observation, known: Known) -> dict[str, Exchange]:
+def writes_of(seen: Observation, app: AppIndex) -> dict[str, Exchange]:
     """The writes that the last step made or tried to make, less those that the screen makes by itself.
 
     What a form sends counts even if it is a GET.
     """
     submits = bool(seen.visit.steps) and seen.visit.steps[-1].do == "submit"
-
     first = next(iter(seen.exchanges), None)
 
     def counts(exchange: Exchange) -> bool:
@@ -53,7 +29,7 @@ def writes_of(seen: Observation, known: Known) -> dict[str, Exchange]:
 
     def of(visit: Observation) -> dict[str, Exchange]:
         found = (e for e in visit.exchanges if e.party != "third" and counts(e))
-        return {requests.name_of(e, seen, known): e for e in found if e.blocked or not e.session}
+        return {requests.name_of(e, seen, app): e for e in found if e.blocked or not e.session}
 
     earlier = of(seen.before) if seen.before else {}
     return {
@@ -63,22 +39,6 @@ def writes_of(seen: Observation, known: Known) -> dict[str, Exchange]:
     }
 
 
-def _learn_sends(recordings: Recordings, known: Known) -> Iterator[Check]:
-    takes = [writes_of(seen, known) for seen in recordings]
-    for name in sorted(set.intersection(*map(set, takes))):
-        fields = sorted(set.intersection(*(set(take[name].sent) for take in takes)))
-        fate = "it was stopped before it left" if takes[0][name].blocked else "it was sent"
-        expect = f"it to send {name}{' with ' if fields else ''}{', '.join(fields)}"
-        yield Check(
-            kind="sends",
-            expect=expect,
-            request=name,
-            known=tuple(fields),
-            rows=all(_matches_rows(take[name]) for take in takes) or None,
-            evidence=in_all(recordings, fate),
-        )
-
-
 def _matches_rows(write: Exchange) -> bool | None:
     """Whether an update or a delete that went through found any row. None if its reply does not say."""
     if write.method not in ("PATCH", "DELETE") or write.party != "supabase" or not write.ok:
@@ -86,27 +46,13 @@ def _matches_rows(write: Exchange) -> bool | None:
     return bool(write.count) if write.count is not None else None if write.body is None else bool(write.body)
 
 
-def _judge_sends(check: Check, seen: Observation, known: Known) -> Miss | None:
-    writes = writes_of(seen, known)
-    if (write := writes.get(check.request)) is None:
-        return Miss(f"it sent {', '.join(sorted(writes)) or 'nothing'}")
-    if missing := [field for field in check.known if field not in write.sent]:
-        said = f"the request has no {', '.join(missing)}"
-        return Miss(said, cause=f"{check.request}: {said}", request=check.request)
-    if not write.blocked and not write.ok:
-        return Miss(f"it answered {write.status}", cause=check.request, request=check.request)
-    if check.rows and _matches_rows(write) is False:
-        return Miss("it matched no row, so nothing was saved", cause=check.request, request=check.request)
-    return None
-
-
-def column_reads(seen: Observation, known: Known) -> list[Exchange]:
+def column_reads(seen: Observation, app: AppIndex) -> list[Exchange]:
     """For each stopped write to a table, a GET of no rows that names its columns. The database says if they exist."""
     return [
         replace(
             write, method="GET", url=f"{write.url.partition('?')[0]}?select={','.join(write.sent)}&limit=0"
         )
-        for write in writes_of(seen, known).values()
+        for write in writes_of(seen, app).values()
         if write.blocked
         and write.method != "GET"
         and write.sent
@@ -115,23 +61,7 @@ def column_reads(seen: Observation, known: Known) -> list[Exchange]:
     ]
 
 
-def _learn_columns(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if all(seen.replays and all(read.ok for read in seen.replays) for seen in recordings):
-        evidence = in_all(recordings, "a read of no rows found those columns")
-        yield Check(kind="columns", expect="the table to have the columns that it writes", evidence=evidence)
-
-
-def _judge_columns(check: Check, seen: Observation, known: Known) -> Miss | None:
-    for read in seen.replays:
-        # PostgreSQL's codes for an unknown column and table, and newer PostgREST's own for the latter.
-        if isinstance(read.body, dict) and read.body.get("code") in ("42703", "42P01", "PGRST205"):
-            return Miss(
-                f"the database says: {redact(str(read.body.get('message')))[:120]}", request=read.path
-            )
-    return None
-
-
-def _difference(seen: Observation) -> str:
+def _difference(seen: Observation) -> Literal["adds", "differs", ""]:
     if seen.before is None:
         return ""
     before, after = (
@@ -140,42 +70,179 @@ def _difference(seen: Observation) -> str:
     return "" if before == after else "adds" if set(after) - set(before) else "differs"
 
 
-def _learn_changes(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if all(ways := set(map(_difference, recordings))):
-        name = "adds" if ways == {"adds"} else "differs"
-        expect = "something new to show" if name == "adds" else "the screen to change"
-        yield Check(kind="changes", expect=expect, name=name, evidence=in_all(recordings, "it did"))
-
-
-def _judge_changes(check: Check, seen: Observation, known: Known) -> Miss | None:
-    way = _difference(seen)
-    return None if way in ("adds", check.name) else Miss("nothing new shows" if way else "nothing changed")
-
-
-def _shows_opened(seen: Observation, known: Known) -> bool:
+def _shows_opened(seen: Observation, app: AppIndex) -> bool:
     """On the same screen the row is still there, so its words must have come once more."""
     earlier = "\n".join(seen.before.texts) if seen.before and seen.before.path == seen.path else ""
     now = "\n".join((*seen.texts, *seen.entries))
-    titles = [text.rstrip(".…") for text in seen.opened if known.is_data(text, seen)]
+    titles = [text.rstrip(".…") for text in seen.opened if app.is_data(text, seen)]
     still = all(title in now for title in titles)
     return any(now.count(title) > (earlier.count(title) if still else 0) for title in titles[:2])
 
 
-def _learn_opens(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if all(_shows_opened(seen, known) for seen in recordings):
-        evidence = in_all(recordings, "the row's own words were in what it opened")
-        yield Check(kind="opens", expect="it to open that row", evidence=evidence)
+class StepsCanBeTaken(Check):
+    kind = "steps"
+    occasions = frozenset(
+        {
+            Occasion.WRITE,
+            Occasion.NAVIGATION,
+            Occasion.SEARCH_ELSEWHERE,
+            Occasion.NARROWING,
+            Occasion.REVEALING,
+        }
+    )
+    blame = Blame.ARRIVAL
+    fault = faults.CONTROLS_DEAD
+    varies_by_row = reads_whole_page = holds_when_stuck = True
+
+    filter_value: str = ""
+    """The control's name, if that is a value which rows have."""
+    page_size: int = 0
+    """For a control that turns the page, how many rows one page has."""
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        step = takes[0].visit.steps[-1]
+        befores = [seen.before for seen in takes if seen.before]
+        yield cls(
+            expect="that the steps can be taken",
+            filter_value=step.name if step.name in befores[0].values else "",
+            page_size=min(len(listed(before, app)) for before in befores) if says(step.name, "paging") else 0,
+            evidence=in_all(takes, "the control could be used"),
+        )
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if not seen.stuck:
+            return None
+        # There is no next page of a list that fits on one, and no filter for a value that no row has.
+        longest = max((len(records_in(exchange.body)) for exchange in seen.exchanges), default=0)
+        fits = 0 < len(listed(seen, app)) < self.page_size and longest < self.page_size
+        unused = bool(self.filter_value and seen.values) and self.filter_value not in seen.values
+        return Miss(seen.detail, harmless=fits or (unused and not seen.blank))
+
+    def subject(self) -> tuple[object, ...]:
+        return (self.filter_value,)
+
+    def is_looser_than(self, earlier: Self) -> bool:
+        return self.page_size > earlier.page_size
 
 
-def _judge_opens(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if _shows_opened(seen, known) or not any(known.is_data(text, seen) for text in seen.opened):
+class Sends(Check):
+    kind = "sends"
+    occasions = frozenset({Occasion.WRITE})
+    blame = Blame.EFFECT
+    fault = faults.CONTROLS_DEAD
+    varies_by_row = reads_whole_page = is_effect = True
+
+    request: str
+    required: tuple[str, ...] = ()
+    """The fields that the request must carry."""
+    matches_rows: bool = False
+    goes_through: bool = False
+    """The guard let it leave when it was recorded."""
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        made = [writes_of(seen, app) for seen in takes]
+        for name in sorted(set.intersection(*map(set, made))):
+            fields = sorted(set.intersection(*(set(writes[name].sent) for writes in made)))
+            stopped = made[0][name].blocked
+            yield cls(
+                expect=f"it to send {name}{' with ' if fields else ''}{', '.join(fields)}",
+                request=name,
+                required=tuple(fields),
+                matches_rows=all(_matches_rows(writes[name]) for writes in made),
+                goes_through=not stopped,
+                evidence=in_all(takes, "it was stopped before it left" if stopped else "it was sent"),
+            )
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        writes = writes_of(seen, app)
+        if (write := writes.get(self.request)) is None:
+            return Miss(
+                f"it sent {', '.join(sorted(writes)) or 'nothing'}, where it used to send {self.request}"
+            )
+        if missing := [field for field in self.required if field not in write.sent]:
+            said = f"{self.request} is sent without {', '.join(missing)}"
+            return Miss(said, cause=said, request=self.request)
+        if not write.blocked and not write.ok:
+            return self._not_saved(f"answered {write.status}")
+        return (
+            self._not_saved("matched no row") if self.matches_rows and _matches_rows(write) is False else None
+        )
+
+    def subject(self) -> tuple[object, ...]:
+        return (self.request,)
+
+    def is_looser_than(self, earlier: Self) -> bool:
+        return not set(earlier.required) <= set(self.required) or earlier.matches_rows > self.matches_rows
+
+    def _not_saved(self, how: str) -> Miss:
+        return Miss(f"nothing was saved ({self.request} {how})", cause=self.request, request=self.request)
+
+
+class ColumnsExist(Check):
+    kind = "columns"
+    occasions = frozenset({Occasion.WRITE})
+    blame = Blame.EFFECT + 1
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if all(seen.replays and all(read.ok for read in seen.replays) for seen in takes):
+            evidence = in_all(takes, "a read of no rows found those columns")
+            yield cls(expect="the table to have the columns that it writes", evidence=evidence)
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        for read in seen.replays:
+            # PostgreSQL's codes for an unknown column and table, and newer PostgREST's own for the latter.
+            if isinstance(read.body, dict) and read.body.get("code") in ("42703", "42P01", "PGRST205"):
+                reason = redact(str(read.body.get("message")))[:120]
+                return Miss(f"the database would refuse what it sends ({reason})", request=read.path)
         return None
-    missing = any(says(text, "not_found") for text in seen.texts)
-    return Miss("it says that it is not found" if missing else "what it shows is not that row")
 
 
-STEPS = Rule("steps", _learn_steps, _judge_steps)
-SENDS = Rule("sends", _learn_sends, _judge_sends)
-COLUMNS = Rule("columns", _learn_columns, _judge_columns)
-CHANGES = Rule("changes", _learn_changes, _judge_changes)
-OPENS = Rule("opens", _learn_opens, _judge_opens)
+class Changes(Check):
+    kind = "changes"
+    occasions = frozenset({Occasion.REVEALING})
+    blame = Blame.INTERFACE + 2
+    fault = faults.CONTROLS_DEAD
+    varies_by_row = reads_whole_page = is_effect = True
+
+    adds: bool = False
+    """Something new shows. Otherwise any change will do."""
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if all(ways := set(map(_difference, takes))):
+            adds = ways == {"adds"}
+            expect = "something new to show" if adds else "the screen to change"
+            yield cls(expect=expect, adds=adds, evidence=in_all(takes, "it did"))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if not (way := _difference(seen)):
+            return Miss("nothing changed")
+        return Miss("nothing new shows") if self.adds and way != "adds" else None
+
+    def subject(self) -> tuple[object, ...]:
+        return (self.adds,)
+
+
+class OpensItsRow(Check):
+    kind = "opens"
+    occasions = frozenset({Occasion.NAVIGATION, Occasion.REVEALING})
+    blame = Blame.EFFECT + 2
+    fault = faults.CONTROLS_DEAD
+    varies_by_row = reads_whole_page = is_effect = True
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if all(_shows_opened(seen, app) for seen in takes):
+            evidence = in_all(takes, "the row's own words were in what it opened")
+            yield cls(expect="it to open that row", evidence=evidence)
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if _shows_opened(seen, app) or not any(app.is_data(text, seen) for text in seen.opened):
+            return None
+        missing = any(says(text, "not_found") for text in seen.texts)
+        return Miss(
+            "the screen says that the row is not found" if missing else "what it shows is not that row"
+        )

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Self
 
-from trout_nb.baseline import requests
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
-from trout_nb.baseline.known import NOT_FOUND, Known
+from trout_nb.baseline import faults, requests
+from trout_nb.baseline.checks.landing import IS_BLANK, NOT_FOUND
+from trout_nb.baseline.checks.replies import Reply
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import ON_ANY_PAGE, Blame, Check, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Observation, words
 from trout_nb.model.redaction import HIDDEN, redact
-from trout_nb.model.scenario import Check
 
 JUNK_PATTERNS = {
     "undefined": r"(?<![a-z])undefined\b",
@@ -26,7 +28,7 @@ JUNK_PATTERNS = {
 }
 """The export uses these too, so they keep to the syntax that Python and JavaScript share."""
 
-LOGGED = "logged: "
+_LOGGED = "logged: "
 
 _REFUSED_CALL = re.compile(r"Failed to fetch(?! dynamically)|Network ?Error|WebSocket", re.I)
 _BROWSER_CHATTER = re.compile(r"ResizeObserver loop|AbortError|Navigator ?LockManager")
@@ -36,21 +38,21 @@ _STOCK_MESSAGE = re.compile(
 )
 
 
-def errors_of(seen: Observation, known: Known) -> set[str]:
-    return set(_quotable(seen.errors, seen, known))
+def errors_of(seen: Observation, app: AppIndex) -> set[str]:
+    return set(_quotable(seen.errors, seen, app))
 
 
-def caught_crashes(seen: Observation, known: Known) -> list[str]:
-    """The crashes that the app caught and logged, as an `errors` check would list them under `known`."""
+def caught_crashes(seen: Observation, app: AppIndex) -> list[str]:
+    """The crashes that the app caught and logged, as an `errors` check would list them under `tolerated`."""
     # An error screen often prints the message, which does not make it a user's data.
     others = tuple(text for text in seen.texts if not _STOCK_MESSAGE.search(text))
-    return [f"{LOGGED}{crash}" for crash in _quotable(seen.logged, replace(seen, texts=others), known)]
+    return [f"{_LOGGED}{crash}" for crash in _quotable(seen.logged, replace(seen, texts=others), app)]
 
 
-def _quotable(errors: Sequence[str], seen: Observation, known: Known) -> list[str]:
+def _quotable(errors: Sequence[str], seen: Observation, app: AppIndex) -> list[str]:
     """The app's own errors, without users' data and without the names that a minifier makes up."""
     stopped = any(exchange.blocked for exchange in seen.exchanges)
-    shown = (text for text in (*seen.texts, *seen.frame_texts, *seen.entries) if not known.confirms(text))
+    shown = (text for text in (*seen.texts, *seen.frame_texts, *seen.entries) if not app.confirms(text))
     data = [value for value in (*seen.values, *shown) if len(value) > 3] if errors else []
     return [
         _steady(redact(error, data))
@@ -65,13 +67,13 @@ def _steady(error: str) -> str:
     return re.sub(r"(?<![#\d])\d+", "#", error)[:160]
 
 
-def junk_in(seen: Observation, known: Known) -> set[str]:
+def junk_in(seen: Observation, app: AppIndex) -> set[str]:
     """What a value looks like once it is lost. A person who writes "undefined" in a review has lost nothing."""
     written = "\n".join(value for value in seen.values if " " in value and words(value))
 
     def is_meant(junk: str, text: str) -> bool:
         # The source vouches for a sentence's words, but not for the figures that are put into it.
-        sourced = known.confirms(text) if words(junk) else known.spells(text)
+        sourced = app.confirms(text) if words(junk) else app.spells(text)
         return (sourced and text.count(" ") > 2) or (" " in text and text.strip('"“”….')[:60] in written)
 
     found = {
@@ -84,86 +86,123 @@ def junk_in(seen: Observation, known: Known) -> set[str]:
     return found | ({"a link to undefined"} if broken_links else set())
 
 
-def _tolerating(recordings: Recordings, known: set[str]) -> str:
-    return "only those under `known` were seen" if known else in_all(recordings, "there was none")
+class Tolerant(Check):
+    """It fails on a sign of trouble that was not there when it was recorded."""
+
+    tolerated: tuple[str, ...] = ()
+
+    @classmethod
+    def tolerating(cls, expect: str, found: set[str], takes: Takes) -> list[Self]:
+        evidence = "only those under `tolerated` were seen" if found else in_all(takes, "there was none")
+        return [cls(expect=expect, tolerated=tuple(sorted(found)), evidence=evidence)]
+
+    def is_looser_than(self, earlier: Self) -> bool:
+        return not set(self.tolerated) <= set(earlier.tolerated)
+
+    def as_addition(self) -> str:
+        return f"tolerates {', '.join(self.tolerated)}" if self.tolerated else self.expect
 
 
-def _learn_errors(recordings: Recordings, known: Known) -> Iterator[Check]:
-    found = {
-        error for seen in recordings for error in (*errors_of(seen, known), *caught_crashes(seen, known))
-    }
-    evidence = _tolerating(recordings, found)
-    yield Check(kind="errors", expect="no new uncaught error", known=tuple(sorted(found)), evidence=evidence)
+class NoFailedRequests(Tolerant):
+    kind = "requests"
+    occasions = ON_ANY_PAGE | {Occasion.EARLIER_STEP}
+    blame = Blame.CAUSE + 2
+    holds_when_stuck = True
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> list[Self]:
+        found = set().union(*(requests.failed(seen, app) for seen in takes))
+        return cls.tolerating("no request of its own to fail", found, takes)
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        tolerated = {requests.without_owner(name, app) for name in self.tolerated}
+        for name, how in sorted(requests.failed(seen, app).items()):
+            if name not in tolerated:
+                return Miss(f"part of it failed to load ({name} {how})", cause=name, request=f"{name} {how}")
+        return None
+
+    def reconsider(self, miss: Miss, others: Sequence[Check], seen: Observation, app: AppIndex) -> Miss:
+        replies = (other for other in others if isinstance(other, Reply) and other.request == miss.cause)
+        return next((reply.failed(miss.request) for reply in replies), miss)
 
 
-def _judge_errors(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if new := sorted(errors_of(seen, known) - set(check.known)):
-        return Miss(f'it threw "{new[0]}"', cause=new[0])
-    return None
+class NoErrors(Tolerant):
+    kind = "errors"
+    occasions = ON_ANY_PAGE | {Occasion.NAVIGATION, Occasion.SEARCH_ELSEWHERE, Occasion.EARLIER_STEP}
+    blame = Blame.CAUSE + 3
+    holds_when_stuck = True
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> list[Self]:
+        found = {error for seen in takes for error in (*errors_of(seen, app), *caught_crashes(seen, app))}
+        return cls.tolerating("no new uncaught error", found, takes)
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        new = sorted(errors_of(seen, app) - set(self.tolerated))
+        return Miss(f'the page threw "{new[0]}"', cause=new[0]) if new else None
+
+    def explanation(self, seen: Observation, app: AppIndex) -> Miss | None:
+        """A crash that the app caught fails nothing by itself, and tells why other checks fail."""
+        new = [
+            crash.removeprefix(_LOGGED) for crash in caught_crashes(seen, app) if crash not in self.tolerated
+        ]
+        return Miss(f'the page logged "{new[0]}"', cause=new[0]) if new else None
 
 
-def _learn_requests(recordings: Recordings, known: Known) -> Iterator[Check]:
-    found = set().union(*(requests.failed(seen, known) for seen in recordings))
-    expect, evidence = "no request of its own to fail", _tolerating(recordings, found)
-    yield Check(kind="requests", expect=expect, known=tuple(sorted(found)), evidence=evidence)
+class Visible(Check):
+    kind = "visible"
+    occasions = frozenset({Occasion.SCREEN})
+    blame = Blame.HEALTH
+    fault = faults.CONTENT_REMOVED
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        yield cls(expect="the screen to show", evidence=in_all(takes, "it had content"))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if seen.blank:
+            return IS_BLANK
+        return NOT_FOUND if seen.visit.target not in ("/", "/*") and app.is_not_found(seen) else None
 
 
-def _judge_requests(check: Check, seen: Observation, known: Known) -> Miss | None:
-    tolerated = {requests.without_owner(name, known) for name in check.known}
-    for name, how in sorted(requests.failed(seen, known).items()):
-        if name not in tolerated:
-            return Miss(f"{name} {how}", cause=name, request=f"{name} {how}")
-    return None
+class Loaded(Check):
+    kind = "loaded"
+    occasions = ON_ANY_PAGE
+    blame = Blame.HEALTH + 1
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if not any(seen.spinners for seen in takes):
+            yield cls(expect="loading to end", evidence=in_all(takes, "no spinner was left"))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        return Miss("a spinner or placeholder never went away") if seen.spinners else None
 
 
-def _learn_visible(recordings: Recordings, known: Known) -> Iterator[Check]:
-    yield Check(kind="visible", expect="the screen to show", evidence=in_all(recordings, "it had content"))
+class Styled(Check):
+    kind = "styled"
+    occasions = frozenset({Occasion.SCREEN})
+    blame = Blame.HEALTH + 2
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if all(seen.styled for seen in takes):
+            yield cls(expect="its styles", evidence=in_all(takes, "it had a font of its own"))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        return None if seen.styled else Miss("the screen has lost its styles", cause="unstyled")
 
 
-def _judge_visible(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if seen.blank:
-        return Miss("it is blank", cause="blank")
-    if seen.visit.target not in ("/", "/*") and known.is_not_found(seen):
-        return Miss(NOT_FOUND, cause=NOT_FOUND)
-    return None
+class NoJunk(Tolerant):
+    kind = "junk"
+    occasions = ON_ANY_PAGE
+    blame = Blame.INTERFACE
 
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> list[Self]:
+        found = set().union(*(junk_in(seen, app) for seen in takes))
+        return cls.tolerating("no undefined, NaN or Invalid Date", found, takes)
 
-def _learn_loaded(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if not any(seen.spinners for seen in recordings):
-        yield Check(
-            kind="loaded", expect="loading to end", evidence=in_all(recordings, "no spinner was left")
-        )
-
-
-def _judge_loaded(check: Check, seen: Observation, known: Known) -> Miss | None:
-    return Miss("a spinner or placeholder never went away") if seen.spinners else None
-
-
-def _learn_styled(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if all(seen.styled for seen in recordings):
-        yield Check(
-            kind="styled", expect="its styles", evidence=in_all(recordings, "it had a font of its own")
-        )
-
-
-def _judge_styled(check: Check, seen: Observation, known: Known) -> Miss | None:
-    return None if seen.styled else Miss("it is drawn with the browser's defaults", cause="unstyled")
-
-
-def _learn_junk(recordings: Recordings, known: Known) -> Iterator[Check]:
-    found = set().union(*(junk_in(seen, known) for seen in recordings))
-    expect, evidence = "no undefined, NaN or Invalid Date", _tolerating(recordings, found)
-    yield Check(kind="junk", expect=expect, known=tuple(sorted(found)), evidence=evidence)
-
-
-def _judge_junk(check: Check, seen: Observation, known: Known) -> Miss | None:
-    new = sorted(junk_in(seen, known) - set(check.known))
-    return Miss(f"it shows {new[0]}", cause=f"shows {new[0]}") if new else None
-
-
-REQUESTS = Rule("requests", _learn_requests, _judge_requests)
-ERRORS = Rule("errors", _learn_errors, _judge_errors)
-VISIBLE = Rule("visible", _learn_visible, _judge_visible)
-LOADED = Rule("loaded", _learn_loaded, _judge_loaded)
-STYLED = Rule("styled", _learn_styled, _judge_styled)
-JUNK = Rule("junk", _learn_junk, _judge_junk)
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        new = sorted(junk_in(seen, app) - set(self.tolerated))
+        return Miss(f"the screen shows {new[0]}", cause=f"shows {new[0]}") if new else None

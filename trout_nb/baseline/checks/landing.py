@@ -1,131 +1,180 @@
 """Where a visit ends up."""
 
 from collections.abc import Iterator
+from typing import Self
 
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
-from trout_nb.baseline.known import NOT_FOUND, Known
+from trout_nb.baseline import faults
 from trout_nb.baseline.outline import fixed_words
 from trout_nb.baseline.refusal import refusal, stayed
 from trout_nb.baseline.replacements import is_wording
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import Blame, Check, Fault, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import ENDLESS_REDIRECTS, Observation, words
 from trout_nb.model.routes import best_route, match
-from trout_nb.model.scenario import Check
+from trout_nb.model.verdict import BLANK
 from trout_nb.model.visit import ANONYMOUS
 from trout_nb.model.vocabulary import says
 
-NOW_SHOWN = "now sees it"
-_STAYS_BLANK = Miss("the screen stays blank", cause="blank")
+IS_BLANK = Miss("the screen is blank", cause=BLANK)
+NOT_FOUND = Miss("the screen shows the same as a path that does not exist", cause="not found")
 
 
-def route_landed(seen: Observation, known: Known) -> str:
-    return seen.visit.target if stayed(seen) else known.route_of(seen.path, seen)
+def route_landed(seen: Observation, app: AppIndex) -> str:
+    return seen.visit.target if stayed(seen) else app.route_of(seen.path, seen)
 
 
-def _learn_refused(recordings: Recordings, known: Known) -> Iterator[Check]:
-    ways = [refusal(seen, known) for seen in recordings]
-    if all(ways):
-        yield Check(kind="refused", expect="to be turned away", evidence=in_all(recordings, str(ways[0])))
+class Refused(Check):
+    kind = "refused"
+    occasions = frozenset({Occasion.SCREEN, Occasion.FORWARDED, Occasion.REFUSED_ENDPOINT})
+    blame = Blame.EXPOSURE
+    expects_refusal = True
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if all(ways := [refusal(seen, app) for seen in takes]):
+            yield cls(expect="to be turned away", evidence=in_all(takes, str(ways[0])))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if refusal(seen, app):
+            return None
+        if seen.status and seen.status >= 400:
+            return Miss(f"it answered {seen.status}, where it used to turn the visit away")
+        if not stayed(seen):
+            return Miss(f"it landed on {route_landed(seen, app)}, where it used to turn the visit away")
+        if not seen.visit.base and seen.blank:
+            return IS_BLANK
+        if app.is_not_found(seen):
+            return NOT_FOUND
+        if not seen.visit.base and not any(len(words(text)) > 1 for text in seen.texts[seen.spinners :]):
+            return Miss("the visit is left on an empty screen, where it used to be turned away")
+        who = "a visitor" if seen.visit.role == ANONYMOUS else seen.visit.role
+        return Miss(f"{who} now sees it, and used to be turned away", exposes=True)
+
+    def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
+        # A refusal that is the screen's own text goes with the rest of its content.
+        if seen.visit.base or seen.blank or not stayed(seen):
+            yield faults.not_sent_on(seen)
 
 
-def _judge_refused(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if refusal(seen, known):
-        return None
-    if seen.status and seen.status >= 400:
-        return Miss(f"it answered {seen.status}")
-    if not stayed(seen):
-        return Miss(f"it landed on {route_landed(seen, known)}")
-    if not seen.visit.base and seen.blank:
-        return _STAYS_BLANK
-    if known.is_not_found(seen):
-        return Miss(NOT_FOUND, cause=NOT_FOUND)
-    if not seen.visit.base and not any(len(words(text)) > 1 for text in seen.texts[seen.spinners :]):
-        return Miss("it is left on an empty screen")
-    who = "a visitor" if seen.visit.role == ANONYMOUS else seen.visit.role
-    return Miss(f"{who} {NOW_SHOWN}")
+class Status(Check):
+    kind = "status"
+    occasions = frozenset({Occasion.SCREEN, Occasion.ENDPOINT})
+    blame = Blame.CAUSE
 
+    status: int | None
 
-def _learn_status(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if len(statuses := {seen.status for seen in recordings}) == 1 and (status := statuses.pop()):
-        evidence = in_all(recordings, f"it answered {status}")
-        yield Check(kind="status", expect=f"status {status}", status=status, evidence=evidence)
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if len(statuses := {seen.status for seen in takes}) == 1 and (status := statuses.pop()):
+            yield cls(
+                expect=f"status {status}", status=status, evidence=in_all(takes, f"it answered {status}")
+            )
 
-
-def _judge_status(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if seen.status == check.status or seen.status == 304 or (check.status or 0) >= 400 > (seen.status or 400):
-        return None
-    if seen.status == ENDLESS_REDIRECTS:
-        return Miss("it redirects for ever")
-    return Miss(f"it answered {seen.status}" if seen.status else f"it was sent to {seen.path}")
-
-
-def _learn_lands(recordings: Recordings, known: Known) -> Iterator[Check]:
-    if len(routes := {route_landed(seen, known) for seen in recordings}) == 1:
-        route = routes.pop()
-        evidence = in_all(recordings, "it ended there")
-        yield Check(kind="lands", expect=f"to land on {route}", route=route, evidence=evidence)
-
-
-def _judge_lands(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if check.route == seen.visit.target:
-        there = stayed(seen)
-    else:
-        there = seen.path == check.route or (
-            seen.path[0] == "/" and match(check.route, seen.path) is not None
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if seen.status in (self.status, 304) or (self.status or 0) >= 400 > (seen.status or 400):
+            return None
+        if seen.status == ENDLESS_REDIRECTS:
+            return Miss("it redirects for ever")
+        return Miss(
+            f"it answered {seen.status}, not {self.status}" if seen.status else f"it was sent to {seen.path}"
         )
-    if there and seen.path.rpartition("/")[2] in ("undefined", "null", "NaN"):
-        return Miss(f"it landed on an address that ends in {seen.path.rpartition('/')[2]}")
-    if there and seen.before and seen.visit.target != "/*" and known.is_not_found(seen):
-        return Miss(NOT_FOUND, cause=NOT_FOUND)
-    if there:
-        return None
-    if stayed(seen) and not seen.visit.base and seen.blank:
-        return _STAYS_BLANK
-    landed = route_landed(seen, known)
-    return Miss(f"it {'stayed' if stayed(seen) else 'landed'} on {landed}", cause=f"lands on {landed}")
+
+    def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
+        if seen.visit.base:
+            yield faults.answering_500(f"GET {seen.visit.target}", app)
 
 
-def _bad_arrival(seen: Observation, known: Known) -> str:
+class Lands(Check):
+    kind = "lands"
+    occasions = frozenset(
+        {Occasion.SCREEN, Occasion.FORWARDED, Occasion.NAVIGATION, Occasion.SEARCH_ELSEWHERE}
+    )
+    blame = Blame.ARRIVAL + 1
+    is_effect = True
+
+    route: str
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if len(routes := {route_landed(seen, app) for seen in takes}) == 1:
+            route = routes.pop()
+            yield cls(expect=f"to land on {route}", route=route, evidence=in_all(takes, "it ended there"))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if self._is_there(seen):
+            if (end := seen.path.rpartition("/")[2]) in ("undefined", "null", "NaN"):
+                return Miss(f"it landed on an address that ends in {end}")
+            return NOT_FOUND if seen.before and seen.visit.target != "/*" and app.is_not_found(seen) else None
+        if stayed(seen) and not seen.visit.base and seen.blank:
+            return IS_BLANK
+        landed = route_landed(seen, app)
+        how = f"stayed on {landed} and did not go on to" if stayed(seen) else f"landed on {landed}, not on"
+        return Miss(f"it {how} {self.route}", cause=f"lands on {landed}")
+
+    def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
+        if seen.blank or not stayed(seen):
+            yield faults.not_sent_on(seen)
+
+    def _is_there(self, seen: Observation) -> bool:
+        if self.route == seen.visit.target:
+            return stayed(seen)
+        return seen.path == self.route or (seen.path[0] == "/" and match(self.route, seen.path) is not None)
+
+
+def _bad_arrival(seen: Observation, app: AppIndex) -> str:
     """What is wrong with the screen that signing in led to."""
     if (arrival := seen.arrival) is None or arrival.trouble or not arrival.path.startswith("/"):
         return ""
-    lost = not best_route(arrival.path, known.routes) and any(
-        says(text, "not_found") for text in arrival.texts
-    )
+    lost = not best_route(arrival.path, app.routes) and any(says(text, "not_found") for text in arrival.texts)
     if lost or arrival.status == 404:
-        return f"it leads to {known.route_of(arrival.path, arrival)}, which is not found"
-    return f"it leads to a screen that answers {arrival.status}" if (arrival.status or 0) >= 500 else ""
+        return f"signing in leads to {app.route_of(arrival.path, arrival)}, which is not found"
+    return (
+        f"signing in leads to a screen that answers {arrival.status}" if (arrival.status or 0) >= 500 else ""
+    )
 
 
-def _learn_arrives(recordings: Recordings, known: Known) -> Iterator[Check]:
+class Arrives(Check):
     """A role signs in once, so the home screen alone carries this."""
-    first = recordings[0]
-    if first.visit.target == "/" and first.arrival and not _bad_arrival(first, known):
-        yield Check(kind="arrives", expect="signing in to lead to a screen that is there", evidence="it did")
+
+    kind = "arrives"
+    occasions = frozenset({Occasion.SCREEN, Occasion.FORWARDED})
+    blame = Blame.DETAIL + 2
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        first = takes[0]
+        if first.visit.target == "/" and first.arrival and not _bad_arrival(first, app):
+            yield cls(expect="signing in to lead to a screen that is there", evidence="it did")
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        return Miss(wrong, cause="arrival") if (wrong := _bad_arrival(seen, app)) else None
 
 
-def _judge_arrives(check: Check, seen: Observation, known: Known) -> Miss | None:
-    return Miss(wrong, cause="arrival") if (wrong := _bad_arrival(seen, known)) else None
+class Title(Check):
+    kind = "title"
+    occasions = frozenset({Occasion.SCREEN})
+    blame = Blame.DETAIL + 1
 
+    name: str
+    partial: bool = False
 
-def _learn_title(recordings: Recordings, known: Known) -> Iterator[Check]:
-    titles = {None if seen.title in seen.values else fixed_words((seen.title,), known) for seen in recordings}
-    if len(titles) == 1 and (title := titles.pop()):
-        name, partial = title
-        expect = f'the title "{name}{"…" if partial else ""}"'
-        evidence = in_all(recordings, "in the source, and")
-        yield Check(kind="title", expect=expect, name=name, partial=partial, evidence=evidence)
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        titles = {None if seen.title in seen.values else fixed_words((seen.title,), app) for seen in takes}
+        if len(titles) == 1 and (title := titles.pop()):
+            name, partial = title
+            expect = f'the title "{name}{"…" if partial else ""}"'
+            yield cls(expect=expect, name=name, partial=partial, evidence=in_all(takes, "in the source, and"))
 
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if words(self.name) in words(seen.title):
+            return None
+        now = fixed_words((seen.title,), app.today)
+        fate = "gone" if not seen.title else f'now "{now[0]}"' if now else "now another"
+        return Miss(f"{self.expect} is {fate}", cause=f"title {self.name}", harmless=is_wording(seen.title))
 
-def _judge_title(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if words(check.name) in words(seen.title):
-        return None
-    now = fixed_words((seen.title,), known)
-    found = "it has none" if not seen.title else f'it is "{now[0]}"' if now else "it has another"
-    return Miss(found, cause=f"title {check.name}", harmless=is_wording(seen.title))
+    def subject(self) -> tuple[object, ...]:
+        return (self.name,)
 
-
-REFUSED = Rule("refused", _learn_refused, _judge_refused)
-STATUS = Rule("status", _learn_status, _judge_status)
-LANDS = Rule("lands", _learn_lands, _judge_lands)
-ARRIVES = Rule("arrives", _learn_arrives, _judge_arrives)
-TITLE = Rule("title", _learn_title, _judge_title)
+    def is_looser_than(self, earlier: Self) -> bool:
+        return self.differs_from(earlier, ignoring=["partial"])

@@ -4,14 +4,15 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
 
-from trout_nb.baseline import requests
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
-from trout_nb.baseline.known import Known
+from trout_nb.baseline import faults, requests
 from trout_nb.baseline.refusal import stayed
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import Blame, Check, Fault, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.payload import records_in, strings_in
-from trout_nb.model.scenario import Check
 from trout_nb.model.visit import ANONYMOUS
 
 _WITNESSES = 8
@@ -29,21 +30,21 @@ def identities(exchange: Exchange) -> set[str]:
     return found
 
 
-def replayable(owner: Observation, known: Known) -> dict[tuple[str, str], Exchange]:
+def replayable(owner: Observation, app: AppIndex) -> dict[tuple[str, str], Exchange]:
     """The owner's GETs that returned somebody's rows."""
     return {
         key: found[0]
-        for key, group in requests.replies(owner, known).items()
+        for key, group in requests.replies(owner, app).items()
         if (found := [exchange for exchange in group if exchange.method == "GET" and identities(exchange)])
     }
 
 
-def shared_rows(seen: Observation, known: Known) -> dict[tuple[str, str], int]:
+def shared_rows(seen: Observation, app: AppIndex) -> dict[tuple[str, str], int]:
     """For each replayed GET, how many of the owner's rows the other role got too."""
     replays = {replay.url: replay for replay in seen.replays if replay.status}
     return {
         key: len(identities(exchange) & identities(replays[exchange.url]))
-        for key, exchange in (replayable(seen.owner, known) if seen.owner else {}).items()
+        for key, exchange in (replayable(seen.owner, app) if seen.owner else {}).items()
         if exchange.url in replays
     }
 
@@ -55,64 +56,15 @@ def _names(seen: Observation) -> tuple[str, str]:
     )
 
 
-def _learn_replies(recordings: Recordings, known: Known) -> Iterator[Check]:
-    takes = [shared_rows(seen, known) for seen in recordings]
-    owner, _ = _names(recordings[0])
-    for name, query in sorted(takes[0]):
-        if all(take.get((name, query)) == 0 for take in takes):
-            yield Check(
-                kind="private_reply",
-                expect=f"{name} to hold back {owner}'s rows",
-                request=name,
-                query=query,
-                evidence=in_all(
-                    recordings, "the same request with this role's session returned none of them"
-                ),
-            )
-
-
-def _judge_reply(check: Check, seen: Observation, known: Known) -> Miss | None:
-    shared = shared_rows(seen, known)
-    count = shared.get((check.request, check.query))
-    if count is None:
-        count = (
-            sum(found for (name, _), found in shared.items() if name == check.request)
-            if len(shared) == 1
-            else 0
-        )
-    if count:
-        return Miss(
-            f"{_names(seen)[1]} now gets {count} of them",
-            cause=f"leak {check.request}",
-            request=check.request,
-        )
-    return None
-
-
-def _exclusive(seen: Observation, known: Known) -> tuple[int, int]:
+def _exclusive(seen: Observation, app: AppIndex) -> tuple[int, int]:
     """How many of the owner's texts are data, and how many of those this role does not see."""
     owner = seen.owner
     data = (
-        {text for text in owner.texts if known.is_data(text, owner) and not known.confirms(text)}
+        {text for text in owner.texts if app.is_data(text, owner) and not app.confirms(text)}
         if owner
         else set()
     )
     return len(data), len(data - set(seen.texts))
-
-
-def _learn_screen(recordings: Recordings, known: Known) -> Iterator[Check]:
-    counts = [_exclusive(seen, known) for seen in recordings]
-    if all(hidden and hidden * 2 >= data for data, hidden in counts):
-        expect = f"the screen not to show {_names(recordings[0])[0]}'s data"
-        yield Check(kind="private_screen", expect=expect, evidence=in_all(recordings, "it was not shown"))
-
-
-def _judge_screen(check: Check, seen: Observation, known: Known) -> Miss | None:
-    data, hidden = _exclusive(seen, known)
-    alike = data and hidden * 10 <= data and stayed(seen)
-    if alike and seen.owner and not _other_figures(seen, seen.owner) and _shows_its_data(seen.owner, known):
-        return Miss(f"{_names(seen)[1]} now sees it")
-    return None
 
 
 def _other_figures(seen: Observation, owner: Observation) -> bool:
@@ -125,17 +77,17 @@ def _other_figures(seen: Observation, owner: Observation) -> bool:
     return hidden > 1 and hidden * 2 > len(figures)
 
 
-def _shows_its_data(owner: Observation, known: Known) -> bool:
+def _shows_its_data(owner: Observation, app: AppIndex) -> bool:
     """When a screen is broken for both roles they see the same thing too, and it is nobody's data."""
-    healthy = owner.status == 200 and stayed(owner) and not (owner.errors or requests.failed(owner, known))
-    replies = replayable(owner, known).values()
+    healthy = owner.status == 200 and stayed(owner) and not (owner.errors or requests.failed(owner, app))
+    replies = replayable(owner, app).values()
     fetched = {text for exchange in replies for text in strings_in(exchange.body)}
     rendered_by_server = not any(
         exchange.is_call and exchange.party != "site" for exchange in owner.exchanges
     )
     return (
         healthy
-        and not known.is_not_found(owner)
+        and not app.is_not_found(owner)
         and (rendered_by_server or not fetched.isdisjoint(owner.texts))
     )
 
@@ -156,38 +108,104 @@ def _rows_given(seen: Observation | None) -> set[str]:
     return {hashlib.sha256(row.encode()).hexdigest()[:8] for row in rows}
 
 
-def _learn_table(recordings: Recordings, known: Known) -> Iterator[Check]:
-    withheld = set.intersection(*(_rows_given(seen.owner) - _rows_given(seen) for seen in recordings))
-    answered = {_leaks(seen) for seen in recordings}
-    if (withheld and None not in answered) if recordings[0].owner else answered == {False}:
-        target = recordings[0].visit.target
-        what = "the rows under `known` came to the owner alone"
-        yield Check(
-            kind="private_table",
-            expect=f"the table {target.rpartition('/')[2]} to hold back its private rows",
-            request=f"GET {target}",
-            known=tuple(sorted(withheld)[:_WITNESSES]),
-            evidence=in_all(
-                recordings, what if withheld else "a read of those that `hidden` describes returned none"
-            ),
-        )
+class PrivateReply(Check):
+    kind = "private_reply"
+    occasions = frozenset({Occasion.OTHER_ROLE})
+    blame = Blame.EXPOSURE + 1
+    fault = faults.SESSION_LEAKED
+
+    request: str
+    query: str = ""
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        shared = [shared_rows(seen, app) for seen in takes]
+        for name, query in sorted(shared[0]):
+            if all(counts.get((name, query)) == 0 for counts in shared):
+                yield cls(
+                    expect=f"{name} to hold back {_names(takes[0])[0]}'s rows",
+                    request=name,
+                    query=query,
+                    evidence=in_all(takes, "the same request with this role's session returned none of them"),
+                )
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        shared = shared_rows(seen, app)
+        # A request that has gained or lost a filter is known again if it is the only one.
+        alone = sum(found for (name, _), found in shared.items() if name == self.request and len(shared) == 1)
+        if not (count := shared.get((self.request, self.query), alone)):
+            return None
+        owner, other = _names(seen)
+        said = f"{other} now gets {count} of {owner}'s rows from {self.request}"
+        return Miss(said, cause=f"leak {self.request}", request=self.request, exposes=True)
+
+    def subject(self) -> tuple[object, ...]:
+        return self.request, self.query
 
 
-def _judge_table(check: Check, seen: Observation, known: Known) -> Miss | None:
-    if (leaks := _leaks(seen)) is None:
-        return Miss(f"it could not be asked (it answered {seen.status})", harmless=True)
-    if seen.owner:
-        # One row may rightly come to be shared. Here nothing is held back any more, not even what was.
-        owners = _rows_given(seen.owner)
-        leaks = owners <= _rows_given(seen) and len(owners & set(check.known)) * 2 > len(check.known)
-    who = _names(seen)[1]
-    return (
-        Miss(f"{who} can now read them", cause=f"leak {check.request}", request=check.request)
-        if leaks
-        else None
-    )
+class PrivateScreen(Check):
+    kind = "private_screen"
+    occasions = frozenset({Occasion.OTHER_ROLE})
+    blame = Blame.EXPOSURE + 2
+    fault = faults.SESSION_LEAKED
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        if all(hidden and hidden * 2 >= data for data, hidden in (_exclusive(seen, app) for seen in takes)):
+            expect = f"the screen not to show {_names(takes[0])[0]}'s data"
+            yield cls(expect=expect, evidence=in_all(takes, "it was not shown"))
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        data, hidden = _exclusive(seen, app)
+        alike = data and hidden * 10 <= data and stayed(seen)
+        if alike and seen.owner and not _other_figures(seen, seen.owner) and _shows_its_data(seen.owner, app):
+            owner, other = _names(seen)
+            return Miss(f"{other} now sees {owner}'s data", exposes=True)
+        return None
 
 
-PRIVATE_TABLE = Rule("private_table", _learn_table, _judge_table)
-PRIVATE_REPLY = Rule("private_reply", _learn_replies, _judge_reply)
-PRIVATE_SCREEN = Rule("private_screen", _learn_screen, _judge_screen)
+class PrivateTable(Check):
+    kind = "private_table"
+    occasions = frozenset({Occasion.TABLE})
+    blame = Blame.EXPOSURE + 3
+
+    request: str
+    withheld: tuple[str, ...] = ()
+    """Digests of some rows that came to the owner alone."""
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        withheld = set.intersection(*(_rows_given(seen.owner) - _rows_given(seen) for seen in takes))
+        answered = {_leaks(seen) for seen in takes}
+        if (withheld and None not in answered) if takes[0].owner else answered == {False}:
+            target = takes[0].visit.target
+            what = "the rows under `withheld` came to the owner alone"
+            yield cls(
+                expect=f"the table {target.rpartition('/')[2]} to hold back its private rows",
+                request=f"GET {target}",
+                withheld=tuple(sorted(withheld)[:_WITNESSES]),
+                evidence=in_all(
+                    takes, what if withheld else "a read of those that `hidden` describes returned none"
+                ),
+            )
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        table = f"the table {self.request.rpartition('/')[2]}"
+        if (leaks := _leaks(seen)) is None:
+            return Miss(f"{table} could not be asked (it answered {seen.status})", harmless=True)
+        if seen.owner:
+            # One row may rightly come to be shared. Here nothing is held back any more, not even what was.
+            owners = _rows_given(seen.owner)
+            leaks = owners <= _rows_given(seen) and len(owners & set(self.withheld)) * 2 > len(self.withheld)
+        said = f"{_names(seen)[1]} can now read the private rows of {table}"
+        return Miss(said, cause=f"leak {self.request}", request=self.request, exposes=True) if leaks else None
+
+    def faults(self, seen: Observation, app: AppIndex) -> list[Fault]:
+        return [faults.SESSION_LEAKED if seen.owner else Fault("a hidden row being served", _with_a_row)]
+
+    def subject(self) -> tuple[object, ...]:
+        return (self.request,)
+
+
+def _with_a_row(seen: Observation) -> Observation:
+    return replace(seen, exchanges=(replace(seen.exchanges[-1], status=200, body=[{}]),))

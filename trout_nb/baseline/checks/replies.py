@@ -2,36 +2,35 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
-from trout_nb.baseline import requests
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
-from trout_nb.baseline.known import Known
+from pydantic import Field
+
+from trout_nb.baseline import faults, requests
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import ON_CONTENT, Blame, Check, Fault, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.payload import fields_in, rows_in, type_of
-from trout_nb.model.scenario import Check
-
-NOT_FETCHED = "it is no longer fetched"
 
 _ENVELOPES = frozenset({"data", "result", "meta", "user", "pagination"})
 
 
-def answers(check: Check, seen: Observation, known: Known) -> list[Exchange]:
-    """The replies that `check` is about. A query that gained or lost a filter is still the same query."""
-    found = requests.replies(seen, known)
-    if exact := found.get((check.request, check.query)):
+def answers(request: str, query: str, seen: Observation, app: AppIndex) -> list[Exchange]:
+    """The replies to a request. A query that gained or lost a filter is still the same query."""
+    found = requests.replies(seen, app)
+    if exact := found.get((request, query)):
         return exact
     # Another query that fails says nothing of this one, and may have failed all along.
-    return [e for (name, _), group in found.items() if name == check.request for e in group if e.ok]
+    return [e for (name, _), group in found.items() if name == request for e in group if e.ok]
 
 
-def steady_replies(recordings: Recordings, known: Known) -> Iterator[tuple[str, str, list[list[Exchange]]]]:
+def steady_replies(takes: Takes, app: AppIndex) -> Iterator[tuple[str, str, list[list[Exchange]]]]:
     """The name and query of each call that every recording made with success, and each one's replies."""
-    takes = [requests.replies(seen, known) for seen in recordings]
-    before = recordings[0].before
+    made = [requests.replies(seen, app) for seen in takes]
+    before = takes[0].before
     polled = {exchange.url for exchange in before.exchanges} if before else set()
-    for key in sorted(takes[0]):
-        groups = [[e for e in take.get(key, []) if e.ok and e.url not in polled] for take in takes]
+    for key in sorted(made[0]):
+        groups = [[e for e in calls.get(key, []) if e.ok and e.url not in polled] for calls in made]
         if all(groups) and key[0].startswith(("GET", "HEAD", "POST")):
             yield *key, groups
 
@@ -46,7 +45,7 @@ def _objects(values: list[Any]) -> list[dict[str, Any]]:
     return [item for item in flat if isinstance(item, dict)]
 
 
-def is_field(field: str, group: list[Exchange], seen: Observation, known: Known) -> bool:
+def is_field(field: str, group: list[Exchange], seen: Observation, app: AppIndex) -> bool:
     """Whether each key on the way to `field` is a name in code. `{"alice": 12}` has a person for its key."""
     if (key := ("fields", *map(id, group))) not in seen.memo:
         seen.memo[key] = fields_in([exchange.body for exchange in group])
@@ -56,7 +55,7 @@ def is_field(field: str, group: list[Exchange], seen: Observation, known: Known)
         column = depth == 0 and re.search(r"/rest/v1/[^/]+$", group[0].path) is not None
         recurs = len(found.get(".".join(parts[: depth + 1]), ())) > len(group) and part not in seen.texts
         if not (
-            column or recurs or part in selected or part in _ENVELOPES or part == "id" or known.names(part)
+            column or recurs or part in selected or part in _ENVELOPES or part == "id" or app.names(part)
         ):
             return False
     return True
@@ -79,62 +78,89 @@ def _shape(group: list[Exchange]) -> dict[str, str]:
     return shape
 
 
-def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
-    for name, query, groups in steady_replies(recordings, known):
-        shapes = list(map(_shape, groups))
-        fields = {
-            field: kind if all(shape[field] == kind for shape in shapes) else "any"
-            for field, kind in sorted(shapes[0].items())
-            if all(field in shape for shape in shapes) and is_field(field, groups[0], recordings[0], known)
-        }
-        filled = set(map(_has_rows, groups))
-        rows = filled.pop() if len(filled) == 1 else None
-        status = groups[0][0].status
-        yield Check(
-            kind="reply",
-            expect=f"{name} to answer{' with rows' if rows else ''}{' in the same shape' if fields else ''}",
-            request=name,
-            query=query,
-            select=requests.select_of(groups[0][0]),
-            status=status,
-            rows=rows,
-            fields=fields,
-            evidence=in_all(recordings, "it answered so"),
+class Reply(Check):
+    kind = "reply"
+    occasions = ON_CONTENT | {Occasion.ENDPOINT}
+    blame = Blame.ARRIVAL + 2
+
+    request: str
+    query: str = ""
+    """The names that the request filters by."""
+    select: str = ""
+    status: int | None = None
+    rows: bool | None = None
+    """Whether it had rows. None if it is no list, or had them only at times."""
+    fields: dict[str, str] = Field(default_factory=dict)
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        for name, query, groups in steady_replies(takes, app):
+            shapes = list(map(_shape, groups))
+            fields = {
+                field: kind if all(shape[field] == kind for shape in shapes) else "any"
+                for field, kind in sorted(shapes[0].items())
+                if all(field in shape for shape in shapes) and is_field(field, groups[0], takes[0], app)
+            }
+            filled = set(map(_has_rows, groups))
+            rows = filled.pop() if len(filled) == 1 else None
+            yield cls(
+                expect=f"{name} to answer{' with rows' if rows else ''}{' in the same shape' if fields else ''}",
+                request=name,
+                query=query,
+                select=requests.select_of(groups[0][0]),
+                status=groups[0][0].status,
+                rows=rows,
+                fields=fields,
+                evidence=in_all(takes, "it answered so"),
+            )
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if not (group := answers(self.request, self.query, seen, app)):
+            return Miss(f"{self.request} is no longer fetched", harmless=True)
+        if not (good := [exchange for exchange in group if exchange.ok]):
+            return self.failed(f"{self.request} answered {group[-1].status}")
+        if (self.fields or self.rows) and not any("json" in exchange.content_type for exchange in good):
+            return self._miss("no longer answers with JSON")
+        if self.rows and _has_rows(good) is False:
+            return self._miss("answers with no rows")
+        if any(requests.select_of(exchange) != self.select for exchange in good):
+            # The code itself asks for other fields now. Whether the screen still shows them is another check.
+            return None
+        return self._judge_fields([exchange.body for exchange in good])
+
+    def failed(self, answer: str) -> Miss:
+        what = "the list" if self.rows else "its data"
+        return Miss(f"{what} failed to load ({answer})", cause=self.request, request=answer)
+
+    def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
+        """Of a screen's replies, only those with rows count. It may share the others with every screen."""
+        if self.rows or seen.visit.base:
+            yield faults.answering_500(self.request, app)
+        if self.rows:
+            yield faults.without_rows(self.request, app)
+        if self.fields and seen.visit.base:
+            yield faults.without_field(self.request, next(iter(self.fields)), app)
+
+    def subject(self) -> tuple[object, ...]:
+        return self.request, self.query
+
+    def is_looser_than(self, earlier: Self) -> bool:
+        lost = any(
+            n not in self.fields or kind not in ("any", self.fields[n]) for n, kind in earlier.fields.items()
         )
+        # Its fields are judged only while the app asks for this very selection.
+        return lost or bool(earlier.rows and not self.rows) or self.select != earlier.select
 
-
-def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
-    group = answers(check, seen, known)
-    if not group:
-        return Miss(NOT_FETCHED, harmless=True)
-    good = [exchange for exchange in group if exchange.ok]
-    if not good:
-        how = f"answered {group[-1].status}"
-        return Miss(f"it {how}", cause=check.request, request=f"{check.request} {how}")
-    if (check.fields or check.rows) and not any("json" in exchange.content_type for exchange in good):
-        return _miss(check, "it is no longer JSON")
-    if check.rows and _has_rows(good) is False:
-        return _miss(check, "it has none")
-    if any(requests.select_of(exchange) != check.select for exchange in good):
-        # The code itself asks for other fields now. Whether the screen still shows them is another check.
+    def _judge_fields(self, bodies: list[Any]) -> Miss | None:
+        found = fields_in(bodies)
+        for field, kind in self.fields.items():
+            parent = field.rpartition(".")[0]
+            if field not in found and _objects(found.get(parent, []) if parent else bodies):
+                return self._miss(f"answers without the field {field}")
+            types = set(map(type_of, found.get(field, []))) - {"null"}
+            if types and kind != "any" and kind not in types:
+                return self._miss(f"gives the field {field} as {types.pop()}, not as {kind}")
         return None
-    return _judge_fields(check, [exchange.body for exchange in good])
 
-
-def _judge_fields(check: Check, bodies: list[Any]) -> Miss | None:
-    found = fields_in(bodies)
-    for field, kind in check.fields.items():
-        parent = field.rpartition(".")[0]
-        if field not in found and _objects(found.get(parent, []) if parent else bodies):
-            return _miss(check, f"the field {field} is missing")
-        types = set(map(type_of, found.get(field, []))) - {"null"}
-        if types and kind != "any" and kind not in types:
-            return _miss(check, f"the field {field} is {types.pop()}, not {kind}")
-    return None
-
-
-def _miss(check: Check, seen: str) -> Miss:
-    return Miss(seen, cause=check.request, request=f"{check.request}: {seen}")
-
-
-REPLY = Rule("reply", _learn, _judge)
+    def _miss(self, wrong: str) -> Miss:
+        return Miss(f"{self.request} {wrong}", cause=self.request, request=f"{self.request} {wrong}")

@@ -8,14 +8,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import permutations
+from typing import Self
 
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
 from trout_nb.baseline.given import data_of, days_in, digest, inputs
-from trout_nb.baseline.known import Known
 from trout_nb.baseline.records import Record, sources
 from trout_nb.baseline.renderings import figures_in, number_of
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import Blame, Check, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Observation, words
-from trout_nb.model.scenario import Check
 
 _MOST_FIGURES = 12
 _MOST_FIELDS = 8
@@ -27,12 +27,12 @@ def _rounded(figure: float) -> float:
     return float(int(figure + 0.5)) if figure >= 10 else round(figure + 1e-9, 1)
 
 
-def _figures(seen: Observation, known: Known) -> list[tuple[int, float]]:
+def _figures(seen: Observation, app: AppIndex) -> list[tuple[int, float]]:
     """The figures that neither the source nor a reply spells, each with where it stands."""
     return [
         (at, _rounded(figure))
         for at, text in enumerate(seen.texts)
-        if text not in seen.values and (text.isdigit() or not known.spells(text))
+        if text not in seen.values and (text.isdigit() or not app.spells(text))
         for figure in _once(text)
     ]
 
@@ -47,7 +47,7 @@ def _once(text: str) -> list[float]:
     ]
 
 
-def _label(at: int, seen: Observation, known: Known) -> str:
+def _label(at: int, seen: Observation, app: AppIndex) -> str:
     """The source's words for the figure: in its own text, in its own card, or before it."""
     own = re.sub(r"^[\W\d]+|[\W\d]+$", "", seen.texts[at])
     start, end = min(
@@ -61,7 +61,7 @@ def _label(at: int, seen: Observation, known: Known) -> str:
         (
             text
             for text in fitting
-            if len(words(text)) > 2 and not re.search(r"\d", text) and known.confirms(text)
+            if len(words(text)) > 2 and not re.search(r"\d", text) and app.confirms(text)
         ),
         "",
     )
@@ -92,10 +92,10 @@ def _results(records: list[Record]) -> Iterator[float]:
             yield 100 * sums[a] / sums[b] if sums[b] else 0
 
 
-def _explained(seen: Observation, known: Known) -> set[float]:
+def _explained(seen: Observation, app: AppIndex) -> set[float]:
     """Figures that the data accounts for. Any other may be a constant of the source, which is free to change."""
     found = {float(exchange.count) for exchange in inputs(seen) if exchange.count}
-    for source in sources(seen, known).values():
+    for source in sources(seen, app).values():
         if not source.whole:
             return set()
         if source.records:
@@ -115,51 +115,64 @@ def _ages(seen: Observation) -> set[float]:
     return {float(age // unit + off) for age in days for unit in (1, 7, 30, 365) for off in (-1, 0, 1)}
 
 
-def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
-    first = recordings[0]
-    same = [seen for seen in recordings if seen.visit.path == first.visit.path]
-    if not inputs(first) or any(data_of(seen) != data_of(first) for seen in same):
-        return
-    steady = Counter(figure for _, figure in _figures(first, known))
-    for seen in same:
-        steady &= Counter(figure for _, figure in _figures(seen, known))
-    # Only a shifted clock shows what depends on the day, and it cannot be shifted on a server.
-    timeless = len(same) == len(recordings) and not first.tables
-    allowed = _explained(first, known) - (set() if timeless else _ages(first))
-    labelled: dict[str, list[float]] = defaultdict(list)
-    for at, figure in _figures(first, known):
-        short = len(first.texts[at]) <= _LONGEST_TEXT
-        if short and figure in allowed and steady[figure] and (label := _label(at, first, known)):
-            labelled[label].append(figure)
-            steady[figure] -= 1
-    for label, figures in list(labelled.items())[:_MOST_FIGURES]:
-        yield Check(
-            kind="total",
-            expect=f'the figure by "{label}" to follow from the same data as it did',
-            name=label,
-            query=digest(data_of(first)),
-            known=tuple(digest(data_of(first), figure) for figure in figures[:_MOST_FIGURES]),
-            evidence=in_all(recordings, "the data accounted for it"),
-        )
+class Total(Check):
+    kind = "total"
+    occasions = frozenset({Occasion.SCREEN})
+    blame = Blame.DATA + 9
+    reads_whole_page = True
 
+    label: str
+    same_data: str
+    figures: tuple[str, ...]
 
-def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
-    data = data_of(seen)
-    if digest(data) != check.query:
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        first = takes[0]
+        same = [seen for seen in takes if seen.visit.path == first.visit.path]
+        if not inputs(first) or any(data_of(seen) != data_of(first) for seen in same):
+            return
+        steady = Counter(figure for _, figure in _figures(first, app))
+        for seen in same:
+            steady &= Counter(figure for _, figure in _figures(seen, app))
+        if not steady:
+            return
+        # Only a shifted clock shows what depends on the day, and it cannot be shifted on a server.
+        timeless = len(same) == len(takes) and not first.tables
+        allowed = _explained(first, app) - (set() if timeless else _ages(first))
+        labelled: dict[str, list[float]] = defaultdict(list)
+        for at, figure in _figures(first, app):
+            short = len(first.texts[at]) <= _LONGEST_TEXT
+            if short and figure in allowed and steady[figure] and (label := _label(at, first, app)):
+                labelled[label].append(figure)
+                steady[figure] -= 1
+        for label, figures in list(labelled.items())[:_MOST_FIGURES]:
+            yield cls(
+                expect=f'the figure by "{label}" to follow from the same data as it did',
+                label=label,
+                same_data=digest(data_of(first)),
+                figures=tuple(digest(data_of(first), figure) for figure in figures[:_MOST_FIGURES]),
+                evidence=in_all(takes, "the data accounted for it"),
+            )
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        if digest(data := data_of(seen)) != self.same_data:
+            return None
+        places = [at for at, text in enumerate(seen.texts) if words(self.label) in words(text)]
+        near = [
+            (at, figure)
+            for at, figure in _figures(seen, app)
+            if any(abs(at - place) <= 2 for place in places)
+        ]
+        if not near or any(re.search(r"\d ?[kKM]\b", seen.texts[at]) for at, _ in near):
+            return None
+        lost = Counter(self.figures) - Counter(digest(data, figure) for _, figure in near)
+        if lost.total() * 2 > len(self.figures):
+            return Miss(f'the figure by "{self.label}" has changed, although the data is the same')
         return None
-    places = [at for at, text in enumerate(seen.texts) if words(check.name) in words(text)]
-    near = [
-        (at, figure) for at, figure in _figures(seen, known) if any(abs(at - place) <= 2 for place in places)
-    ]
-    if not near or any(re.search(r"\d ?[kKM]\b", seen.texts[at]) for at, _ in near):
-        return None
-    salted = {figure: digest(data, figure) for _, figure in near}
-    lost = Counter(check.known) - Counter(salted[figure] for _, figure in near)
-    return (
-        Miss("the data is the same and the figure is another")
-        if lost.total() * 2 > len(check.known)
-        else None
-    )
 
+    def subject(self) -> tuple[object, ...]:
+        return (self.label,)
 
-TOTAL = Rule("total", _learn, _judge)
+    def is_looser_than(self, earlier: Self) -> bool:
+        """Every build renews its digests."""
+        return False

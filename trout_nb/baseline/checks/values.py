@@ -4,24 +4,22 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from trout_nb.baseline.checks.replies import is_field
-from trout_nb.baseline.checks.rule import Miss, Recordings, Rule, in_all
-from trout_nb.baseline.known import Known
-from trout_nb.baseline.records import Place, Record, Source, plain, sources
+from trout_nb.baseline.records import Place, Record, RecordSet, plain, sources
 from trout_nb.baseline.renderings import DAY, number_of, shows
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import ON_CONTENT, Blame, Check, Miss, Takes, in_all
 from trout_nb.model.observation import Observation
-from trout_nb.model.scenario import Check
 
 _ID = re.compile(r"(^|[._])id$|[a-z]Id$")
 _SLUG = re.compile(r"(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+){2,}")
-_SUBJECT, _LIST = None, True
 _MOST_ZONES = 3
 _WHAT = {"picture": "the picture in", "link": "a link with", "time": "the time in"}
 
 
-def _places(source: Source, by: str, rows: bool | None) -> list[Place]:
+def _places(source: RecordSet, by: str, rows: bool) -> list[Place]:
     return source.listed(by) if rows else list(filter(None, [source.subject(by)]))
 
 
@@ -35,15 +33,15 @@ def _shows(place: Place, field: str, form: str, every: bool) -> bool | None:
     return any(answers) if answers else None
 
 
-def _forms(field: str, values: list[Any], known: Known) -> list[list[str]]:
+def _forms(field: str, values: list[Any], app: AppIndex) -> list[list[str]]:
     """The forms that are worth trying. Of those in one list, the first that fits is taken."""
     if _ID.search(field) or all(_SLUG.fullmatch(str(value)) for value in values):
         return [["link"]]
     if all(number_of(value) is not None for value in values):
         return [["number", "hundredths"]]
     # A word of the source, such as a status, may be shown by another word.
-    chosen = all(isinstance(v, str) and (known.confirms(v) or re.fullmatch(r"[a-z_]+", v)) for v in values)
-    zones = known.zones[:_MOST_ZONES] if DAY.match(str(values[0])) else []
+    chosen = all(isinstance(v, str) and (app.confirms(v) or re.fullmatch(r"[a-z_]+", v)) for v in values)
+    zones = app.source.zones[:_MOST_ZONES] if DAY.match(str(values[0])) else []
     moments = [[*(f"{form} {zone}" for zone in zones), form] for form in ("date", "time")]
     return [["label" if chosen else "text"], *moments, ["picture", "link"]]
 
@@ -75,13 +73,13 @@ def _fits(places: list[Place], field: str, form: str, every: bool) -> bool:
     return True in answers and False not in answers and having.count(True) * 2 > len(having)
 
 
-def _shown_fields(takes: list[list[Place]], every: bool, known: Known) -> list[tuple[str, list[str]]]:
+def _shown_fields(takes: list[list[Place]], every: bool, app: AppIndex) -> list[tuple[str, list[str]]]:
     """Each form and the fields that are shown in it. Fields that agree in every record cannot be told apart."""
     places = [place for take in takes for place in take]
     alike: dict[tuple[object, ...], list[str]] = defaultdict(list)
     for field in dict.fromkeys(field for place in places for record in place.records for field in record):
         values = [value for place in places for record in place.records for value in record.get(field, ())]
-        for forms in _forms(field, values, known) if values else ():
+        for forms in _forms(field, values, app) if values else ():
             form = next((form for form in forms if _fits(places, field, form, every)), None)
             if form and _is_convincing(values, form):
                 alike[form, *(_gist(value, form) for value in values)].append(field)
@@ -92,77 +90,105 @@ def _has(records: list[Record], field: str) -> bool:
     return any(any(record.get(field, ())) for record in records)
 
 
-def _learn(recordings: Recordings, known: Known) -> Iterator[Check]:
-    takes = [sources(seen, known) for seen in recordings]
-    for name in sorted(set.intersection(*map(set, takes))):
-        first = takes[0][name]
-        is_named = partial(is_field, group=first.exchanges, seen=recordings[0], known=known)
-        if (by := first.title_field(known)) and not is_named(by):
-            continue
-        for rows in (_SUBJECT, _LIST):
-            places = [_places(take[name], by, rows) for take in takes]
-            for form, fields in _shown_fields(places, not rows, known) if all(places) else ():
-                field, *others = list(filter(is_named, fields)) or [""]
-                what = f"{_WHAT.get(form.partition(' ')[0], 'the')} {field}"
-                origin = f"the table {name.rpartition('/')[2]}" if first.stored else name
-                check = Check(
-                    kind="value",
-                    expect=f"{'each row' if rows else 'it'} to show {what} of its record in {origin}",
-                    request=name,
-                    name=field,
-                    known=tuple(others),
-                    by=by,
-                    form=form,
-                    rows=rows,
-                    evidence=in_all(recordings, "each record's value was in that record's place"),
-                )
-                if field and not _held_before(check, recordings[0], known):
-                    yield check
-
-
-def _held_before(check: Check, seen: Observation, known: Known) -> bool:
-    """What was there before a step is the screen's own scenario's to check."""
-    source = sources(seen.before, known).get(check.request) if seen.before else None
-    places = _places(source, check.by, check.rows) if source else []
-    return any(_shows(place, check.name, check.form, not check.rows) for place in places)
-
-
-def _judge(check: Check, seen: Observation, known: Known) -> Miss | None:
-    # Whether a request is still made, and still has rows, is for other checks to say.
-    if (source := sources(seen, known).get(check.request)) is None or not source.records:
-        return None
-    if not (places := _places(source, check.by, check.rows)):
-        return _without_place(check, source)
-    fields = [check.name, *check.known]
-    if check.form == "link":
-        fields += [
-            field for field in source.records[0] if "." not in field and not re.search("._?[iI]d$", field)
-        ]
-    answers = [[_shows(place, field, check.form, not check.rows) for field in fields] for place in places]
-    lacking = [
-        place for place, found in zip(places, answers, strict=True) if found[0] is False and not any(found)
-    ]
-    if check.form == "label":
-        lacking = [place for place in lacking if _has_anothers_label(place, check.name, source)]
-    if len(lacking) * 2 <= sum(found[0] is not None for found in answers):
-        return None
-    how = "is not there" if check.form in ("text", "picture") else "is another, or is not there"
-    return Miss(f"it {how}{f' in {len(lacking)} of {len(places)} rows' if len(places) > 1 else ''}")
-
-
-def _has_anothers_label(place: Place, field: str, source: Source) -> bool:
+def _has_anothers_label(place: Place, field: str, source: RecordSet) -> bool:
     labels = {plain(str(value)) for record in source.records for value in record.get(field, ())}
     return not labels.isdisjoint(map(plain, place.texts))
 
 
-def _without_place(check: Check, source: Source) -> Miss | None:
-    if check.name != check.by and check.by not in check.known:
-        return None
-    if check.rows:
-        gone = source.stored and source.whole and not source.shows_any(check.by)
-        return Miss("none of the table's rows is on the screen") if gone else None
-    other = source.asked_for and not source.stored and source.shows_any(check.by)
-    return Miss("it shows another record than its address names") if other else None
+class Value(Check):
+    kind = "value"
+    occasions = ON_CONTENT
+    blame = Blame.DATA + 3
+    varies_by_row = reads_whole_page = True
+
+    request: str
+    field: str
+    form: str
+    """How the value is shown, such as `text`, `hundredths` or `date Europe/Paris`."""
+    in_rows: bool = False
+    """Each row shows its record's. Otherwise the screen is about one record."""
+    by: str = ""
+    """The field whose text shows which row of the screen is which record."""
+    equal_fields: tuple[str, ...] = ()
+    """Those that had the same value in every record, so that the screen may as well show them."""
+
+    @classmethod
+    def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
+        given = [sources(seen, app) for seen in takes]
+        for name in sorted(set.intersection(*map(set, given))):
+            first = given[0][name]
+            is_named = partial(is_field, group=first.exchanges, seen=takes[0], app=app)
+            if (by := first.title_field(app)) and not is_named(by):
+                continue
+            for rows in (False, True):
+                places = [_places(each[name], by, rows) for each in given]
+                for form, fields in _shown_fields(places, not rows, app) if all(places) else ():
+                    field, *others = list(filter(is_named, fields)) or [""]
+                    origin = f"the table {name.rpartition('/')[2]}" if first.stored else name
+                    check = cls(
+                        expect=f"{'each row' if rows else 'it'} to show {_what(field, form)} of its record in {origin}",
+                        request=name,
+                        field=field,
+                        form=form,
+                        in_rows=rows,
+                        by=by,
+                        equal_fields=tuple(others),
+                        evidence=in_all(takes, "each record's value was in that record's place"),
+                    )
+                    if field and not check._held_before(takes[0], app):
+                        yield check
+
+    def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
+        # Whether a request is still made, and still has rows, is for other checks to say.
+        if (source := sources(seen, app).get(self.request)) is None or not source.records:
+            return None
+        if not (places := _places(source, self.by, self.in_rows)):
+            return self._without_place(source)
+        fields = [self.field, *self.equal_fields]
+        if self.form == "link":
+            fields += [f for f in source.records[0] if "." not in f and not re.search("._?[iI]d$", f)]
+        judged = [(place, self._is_in(place, self.field)) for place in places]
+        lacking = [
+            place
+            for place, shown in judged
+            if shown is False and not any(self._is_in(place, f) for f in fields)
+        ]
+        if self.form == "label":
+            lacking = [place for place in lacking if _has_anothers_label(place, self.field, source)]
+        if len(lacking) * 2 <= sum(shown is not None for _, shown in judged):
+            return None
+        how = "is missing" if self.form in ("text", "picture") else "is wrong or missing"
+        where = f" in {len(lacking)} of {len(places)} rows" if len(places) > 1 else ""
+        return Miss(f"{_what(self.field, self.form)} from {self.request.rpartition('/')[2]} {how}{where}")
+
+    def subject(self) -> tuple[object, ...]:
+        return self.request, self.field, self.form, self.in_rows
+
+    def is_looser_than(self, earlier: Self) -> bool:
+        return self.by != earlier.by or not set(self.equal_fields) <= set(earlier.equal_fields)
+
+    def _is_in(self, place: Place, field: str) -> bool | None:
+        return _shows(place, field, self.form, every=not self.in_rows)
+
+    def _held_before(self, seen: Observation, app: AppIndex) -> bool:
+        """What was there before a step is the screen's own scenario's to check."""
+        source = sources(seen.before, app).get(self.request) if seen.before else None
+        places = _places(source, self.by, self.in_rows) if source else []
+        return any(self._is_in(place, self.field) for place in places)
+
+    def _without_place(self, source: RecordSet) -> Miss | None:
+        if self.by not in (self.field, *self.equal_fields):
+            return None
+        if self.in_rows:
+            gone = source.stored and source.whole and not source.shows_any(self.by)
+            return (
+                Miss(f"none of the rows of {self.request.rpartition('/')[2]} is on the screen")
+                if gone
+                else None
+            )
+        other = source.asked_for and not source.stored and source.shows_any(self.by)
+        return Miss("the screen shows another record than its address names") if other else None
 
 
-VALUE = Rule("value", _learn, _judge)
+def _what(field: str, form: str) -> str:
+    return f"{_WHAT.get(form.partition(' ')[0], 'the')} {field}"

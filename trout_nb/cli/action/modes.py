@@ -1,16 +1,14 @@
 """Turns the action's inputs into one of trout's commands, and runs it."""
 
-import inspect
 import os
 from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from trout_nb.api import pull_requests, setting_up
-from trout_nb.api.project import Project
+from trout_nb.api.service import ManagedProject
 from trout_nb.cli import trout
-from trout_nb.cli.output import Answer
+from trout_nb.cli.output import Answer, answer_of
 from trout_nb.model.errors import SetupError
 
 MODES = ("run", "audit", "seal", "mutate", "test", "missing")
@@ -18,7 +16,6 @@ SARIF = "trout.sarif"
 MARKDOWN = "summary.md"
 
 _RUN_REPORTS = {"junit": "junit.xml", "html": "report.html", "markdown": MARKDOWN}
-_OF_EVERY_COMMAND = ("project", "as_json", "verbose", "trust")
 
 
 def given(name: str) -> str:
@@ -34,32 +31,25 @@ def chosen(name: str, choices: Sequence[str]) -> str:
     return value
 
 
-def answer(mode: str, project: Project, reports: Path, scratch: Path) -> Answer:
+def answer(mode: str, project: ManagedProject, reports: Path, scratch: Path) -> Answer:
     """What `trout MODE` answers. The reports that it can write go to the folder `reports`."""
     arguments = _of_run(project, reports, scratch) if mode == "run" else _of_others(mode, project, scratch)
     if mode != "run":
         arguments.insert(0, f"--sarif={reports / SARIF}")
-    command = trout.commands[mode]
     try:
-        options = command.make_context(mode, arguments).params
+        return answer_of(trout.commands[mode], project, arguments)
     except click.ClickException as error:
         raise SetupError("usage", error.format_message(), "Correct the input of that name.") from None
-    assert command.callback
-    # Unwrapped, a command takes its project and gives its answer, and prints nothing.
-    found: Answer = inspect.unwrap(command.callback)(
-        project, **{name: value for name, value in options.items() if name not in _OF_EVERY_COMMAND}
-    )
-    return found
 
 
-def _of_run(project: Project, reports: Path, scratch: Path) -> list[str]:
+def _of_run(project: ManagedProject, reports: Path, scratch: Path) -> list[str]:
     if not given("preview-url"):
         hint = "Give the URL of the pull request's deployment, once that is ready."
         raise SetupError("usage", "The input preview-url is empty.", hint)
     if _from_base():
-        pull_requests.use_settings_of(project, given("base-ref"), scratch)
+        project.use_settings_of(given("base-ref"), scratch)
     if _is_on("trust"):
-        setting_up.trusting(project)
+        project.assume_trust()
     if not (deployments := project.to_dict()["deployments"]):
         hint = "Add one, and commit .trout/: trout add . --url URL"
         raise SetupError("needs_url", "The project has no deployment to compare the preview with.", hint)
@@ -71,13 +61,13 @@ def _of_run(project: Project, reports: Path, scratch: Path) -> list[str]:
     ]
 
 
-def _of_others(mode: str, project: Project, scratch: Path) -> list[str]:
+def _of_others(mode: str, project: ManagedProject, scratch: Path) -> list[str]:
     base = f"--base={given('base-ref')}"
     if mode == "audit":
         # A checkout has no uncommitted change, which is all that audit reads by default.
         return ["--", *(_lines("paths") or ["."])]
     if mode == "seal":
-        config = _from_base() and pull_requests.seal_settings_of(project, given("base-ref"), scratch)
+        config = _from_base() and project.seal_settings_of(given("base-ref"), scratch)
         options = _options({"config": config, "fail-on": given("fail-on").lower()})
         return [base, *options, "--", *_lines("paths")]
     if mode == "mutate":

@@ -13,8 +13,7 @@ from typing import Any, get_args
 
 import click
 
-from trout_nb.api import pull_requests
-from trout_nb.api.project import Project
+from trout_nb.api.service import ManagedProject
 from trout_nb.cli.action import modes
 from trout_nb.cli.errors import as_error
 from trout_nb.cli.output import Answer, Exit, report_error
@@ -34,11 +33,11 @@ def main() -> Exit:
         reports = Path(tempfile.mkdtemp(prefix="trout-reports-", dir=os.environ.get("RUNNER_TEMP")))
         with _commands_stopped(), tempfile.TemporaryDirectory(prefix="trout-") as scratch:
             mode = modes.chosen("mode", modes.MODES)
-            project = Project(modes.given("working-directory") or ".")
+            project = ManagedProject(modes.given("working-directory") or ".")
             with contextlib.chdir(project.path):
                 answer = modes.answer(mode, project, reports, Path(scratch))
             click.echo(as_text(answer.panel))
-        _report(answer, reports, pull_requests.place_in_repository(project))
+        _report(answer, reports, project.place_in_repository())
     except KeyboardInterrupt:
         return _report_trouble(as_error(click.Abort()), reports)
     except Exception as error:

@@ -16,14 +16,13 @@ if (visit.seeded) {
 // The clock is shifted. Sign-in libraries time their tokens by Date.now(), so that moves only when
 // the session's expiry can be moved with it, which storage does below.
 const nowShift = visit.wholeClock ? visit.clockShift : 0;
-if (visit.clockShift) {
-  const RealDate = Date;
-  window.Date = new Proxy(RealDate, {
-    construct: (target, args, subclass) =>
-      Reflect.construct(target, args.length ? args : [RealDate.now() + visit.clockShift], subclass),
-    get: (target, key) => (key === "now" ? () => RealDate.now() + nowShift : target[key]),
-  });
-}
+const RealDate = Date;
+const shiftedNow = () => RealDate.now() + Math.ceil(clock.skew) + nowShift;
+window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+  construct: (target, args, subclass) =>
+    Reflect.construct(target, args.length ? args : [shiftedNow() - nowShift + visit.clockShift], subclass),
+  get: (target, key) => (key === "now" ? shiftedNow : target[key]),
+});
 
 // Tabs of one role share localStorage. What a visit writes there is kept aside and forgotten with
 // the visit, so that it cannot change another's verdict. Only a renewed session is really stored.

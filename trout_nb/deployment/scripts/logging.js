@@ -23,7 +23,6 @@ addEventListener("securitypolicyviolation", ({ disposition, effectiveDirective, 
   if (disposition !== "enforce" || blockedURI.endsWith("eval")) return;
   const host = URL.canParse(blockedURI) ? new URL(blockedURI).host : blockedURI;
   violations.add(`${effectiveDirective} ${host === location.host ? "self" : host}`);
-  changed = true;
 }, true);
 
 // A toast goes after a few seconds, so each is kept from the first reading that has it.

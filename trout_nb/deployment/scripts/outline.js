@@ -102,24 +102,23 @@ function readPage() {
   return { page, dismissed: dismiss(banners, intruders) };
 }
 
-let changed = true;
-let last = { at: -Infinity, text: "" };
-new MutationObserver(() => (changed = true)).observe(document, { childList: true, subtree: true, attributes: true, characterData: true });
-// An accordion that is read as it starts to open has no height yet.
-for (const type of ["animationend", "transitionend"]) addEventListener(type, () => (changed = true), true);
+let lastOutline = "";
 
-// The state of the page, and its outline if that differs from the last one given.
+// The outline, if it differs from the last one given.
 trout.read = () => {
-  trout.sabotage?.();
-  let [outline, dismissed] = ["", false];
-  // Styles can change a page without touching its document, so a reading also ages.
-  if (changed || performance.now() - last.at > 500) {
-    changed = false;
-    const found = readPage();
-    const text = JSON.stringify(found.page);
-    [outline, dismissed] = [text === last.text ? "" : text, found.dismissed];
-    last = { text, at: performance.now() };
-  }
-  const unfinished = dismissed || document.readyState === "loading" || trout.queuing();
-  return JSON.stringify([location.href, unfinished, trout.nextTimer(), trout.ticking()]) + "\n" + outline;
+  const { page, dismissed } = readPage();
+  const [earlier, outline] = [lastOutline, JSON.stringify(page)];
+  lastOutline = outline;
+  return { outline: outline === earlier ? "" : outline, dismissed };
+};
+
+// Hides all but the frame, to prove that a scenario notices.
+trout.removeContent = () => {
+  const hide = (node) => {
+    if (node.matches(FRAME)) return;
+    if (node.querySelector(FRAME)) [...node.children].forEach(hide);
+    else node.style?.setProperty("display", "none", "important");
+  };
+  [...(document.body?.children ?? [])].forEach(hide);
+  return trout.read().outline;
 };

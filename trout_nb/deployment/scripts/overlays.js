@@ -35,7 +35,7 @@ function isIntruder(node) {
 // The browser's own "Are you sure?" is always answered no. After a step, it is read as text on the screen.
 let question = "";
 window.confirm = (text) => {
-  if (trout.stepped) [question, changed] = [squeeze(String(text)).slice(0, 2000), true];
+  if (trout.stepped) question = squeeze(String(text)).slice(0, 2000);
   return false;
 };
 

@@ -9,10 +9,10 @@ from itertools import chain, repeat
 import yaml
 
 from trout_nb.integrity.rules import Hit
-from trout_nb.integrity.seal.looseness import is_looser, visits_less
 from trout_nb.integrity.seal.review import Review
+from trout_nb.model.check import Check
 from trout_nb.model.findings import Unread
-from trout_nb.model.scenario import Check, Scenario
+from trout_nb.model.scenario import Scenario, upgraded
 
 SCENARIO_FILE = re.compile(r"(^|/)\.trout/scenarios/[^/]+\.yaml$")
 
@@ -20,7 +20,7 @@ SCENARIO_FILE = re.compile(r"(^|/)\.trout/scenarios/[^/]+\.yaml$")
 # Checks can share an identity, as two links of one name do. The surest pairs are made first.
 _LIKENESSES: tuple[Callable[[Check, Check], bool], ...] = (
     lambda old, new: old == new,
-    lambda old, new: bool(old.muted) == bool(new.muted) and not is_looser(old, new),
+    lambda old, new: bool(old.muted) == bool(new.muted) and not new.is_looser_than(old),
     lambda old, new: old.expect == new.expect,
     lambda old, new: True,
 )
@@ -44,7 +44,7 @@ class _Placed:
             self.line,
             message,
             f"{sign} {self.check.expect}",
-            (self.scenario.id + self.check.expect, repr(self.check.identity)),
+            (self.scenario.id + self.check.expect, self.check.identity),
         )
 
 
@@ -64,8 +64,13 @@ def weakened(review: Review) -> Iterator[Hit]:
     return (
         new.hit("accepts more than it did", "+")
         for old, new in _pairs(review)
-        if new and (is_looser(old.check, new.check) or visits_less(old.scenario, new.scenario))
+        if new and (new.check.is_looser_than(old.check) or _visits_less(old.scenario, new.scenario))
     )
+
+
+def _visits_less(old: Scenario, new: Scenario) -> bool:
+    """Whether its checks are now made on a row that does not exist, on another server, or of other rows."""
+    return new.placeholder > old.placeholder or new.base != old.base or new.hidden != old.hidden
 
 
 def _pairs(review: Review) -> Iterator[tuple[_Placed, _Placed | None]]:
@@ -92,7 +97,8 @@ def _pairs(review: Review) -> Iterator[tuple[_Placed, _Placed | None]]:
 
 def _checks(review: Review, path: str, text: str) -> list[_Placed]:
     try:
-        content = {key: value for key, value in dict(yaml.safe_load(text) or {}).items() if key != "version"}
+        content = dict(yaml.safe_load(text) or {})
+        content = upgraded(content.pop("version", None), content)
         if not content.get("checks"):
             return []
         scenario = Scenario.model_validate(content)

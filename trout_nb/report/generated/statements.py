@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from trout_nb.model import routes
-from trout_nb.model.scenario import Check, Lead, Scenario
+from trout_nb.model.flat_check import FlatCheck, flatten
+from trout_nb.model.scenario import IdSource, Scenario
 from trout_nb.model.visit import ANONYMOUS, Step
 from trout_nb.report.generated.literals import comment, literal
 
@@ -24,22 +25,22 @@ def _screen(matcher: str, *arguments: object, **options: object) -> str:
     return f"await expect(screen).{_call(matcher, *arguments, **options)}"
 
 
-def _name(named: Check | Step) -> str:
+def _name(named: FlatCheck | Step) -> str:
     return f"{named.name}…" if named.partial else named.name
 
 
-def _element(check: Check) -> str:
+def _element(check: FlatCheck) -> str:
     within = "screen.layout" if check.frame else "screen"
     shown = "toBeVisible" if check.role in _NOT_CONTROLS else "toBeUsable"
     found = _call(f"{within}.getByRole", check.role, name=_name(check), to=check.route)
     return f"await expect({found}).{shown if check.usable else 'toBeAttached'}()"
 
 
-def _lands(check: Check) -> str:
+def _lands(check: FlatCheck) -> str:
     return _screen("toLandOn", routes.NOWHERE if check.route == "/*" else check.route)
 
 
-def _shown(check: Check) -> str:
+def _shown(check: FlatCheck) -> str:
     options = {"from": check.request, "filters": check.query, "as": _SCALES.get(check.count)}
     return _screen("toShowField", check.name, **options)
 
@@ -48,7 +49,7 @@ def _against_owner(matcher: str, *arguments: object) -> str:
     return f"await expect(screen).{matcher}({', '.join(['owner', *map(literal, arguments)])})"
 
 
-ON_A_SCREEN: dict[str, Callable[[Check], str]] = {
+ON_A_SCREEN: dict[str, Callable[[FlatCheck], str]] = {
     "refused": lambda check: _screen("toBeTurnedAway"),
     "status": lambda check: f"expect(screen.status).{_call('toBe', check.status)}",
     "lands": _lands,
@@ -81,7 +82,7 @@ ON_A_SCREEN: dict[str, Callable[[Check], str]] = {
     "junk": lambda check: _screen("toShowNoJunk", known=check.known),
 }
 
-ON_AN_ENDPOINT: dict[str, Callable[[Check], str]] = {
+ON_AN_ENDPOINT: dict[str, Callable[[FlatCheck], str]] = {
     "refused": lambda check: "expect(reply.refused).toBe(true)",
     "status": lambda check: f"expect(reply.status).{_call('toBe', check.status)}",
     "reply": lambda check: (
@@ -96,26 +97,32 @@ def calls_an_endpoint(scenario: Scenario) -> bool:
     return scenario.base is not None
 
 
-def asserted(scenario: Scenario) -> list[Check]:
+def _checks(scenario: Scenario) -> list[FlatCheck]:
+    return list(map(flatten, scenario.checks))
+
+
+def asserted(scenario: Scenario) -> list[FlatCheck]:
     """The checks that become assertions."""
-    kept = [check for check in scenario.checks if _has_assertion(check, scenario) and not check.muted]
+    kept = [check for check in _checks(scenario) if _has_assertion(check, scenario) and not check.muted]
     return sorted(kept, key=lambda check: check.kind in _LAST)
 
 
-def unasserted(scenario: Scenario) -> list[Check]:
+def unasserted(scenario: Scenario) -> list[FlatCheck]:
     """The checks that only `trout run` makes. That the steps can be taken is shown by taking them."""
-    others = (check for check in scenario.checks if check.kind != "steps" and not check.muted)
+    others = (check for check in _checks(scenario) if check.kind != "steps" and not check.muted)
     return [check for check in others if not _has_assertion(check, scenario)]
 
 
-def _has_assertion(check: Check, scenario: Scenario) -> bool:
-    """The export keeps no digest of a screen's data, and takes note of no GET that a form sends."""
-    by_digest = check.kind == "finds" and "same data" in check.known
+def _has_assertion(check: FlatCheck, scenario: Scenario) -> bool:
+    """The export keeps no digest of a screen's data, takes note of no GET that a form sends, and checks only
+    after the last step.
+    """
+    by_digest = check.kind == "finds" and bool(check.query)
     by_get = check.kind == "sends" and check.request.startswith("GET ")
-    return check.kind in _table(scenario) and not (by_digest or by_get)
+    return check.kind in _table(scenario) and not (by_digest or by_get or check.step)
 
 
-def _table(scenario: Scenario) -> dict[str, Callable[[Check], str]]:
+def _table(scenario: Scenario) -> dict[str, Callable[[FlatCheck], str]]:
     if scenario.is_table:
         return {}
     return ON_AN_ENDPOINT if calls_an_endpoint(scenario) else ON_A_SCREEN
@@ -130,7 +137,7 @@ def screen_test(scenario: Scenario) -> Iterator[str]:
     if scenario.owner:
         yield f"await owner.open({_path(scenario)});"
     yield f"await screen.open({_path(scenario)});"
-    yield from (_observed(check) for check in scenario.checks if check.kind == "steps" and not check.muted)
+    yield from (_observed(check) for check in _checks(scenario) if check.kind == "steps" and not check.muted)
     for step in scenario.steps:
         named = [step.role] * (step.do == "click") + [_name(step)] * (step.do != "open_row")
         yield f"await screen.{_call(_STEPS.get(step.do, step.do), *named)};"
@@ -160,7 +167,7 @@ def _caller(endpoint: Scenario, role: str, suite: Sequence[Scenario]) -> str | N
         (check.request != f"GET {endpoint.target}", routes.fill(other.target, {}))
         for other in suite
         if other.kind == "screen" and other.role == role and not routes.parameters(other.target)
-        for check in other.checks
+        for check in _checks(other)
         if check.kind == "reply" and "/v1/" not in check.request.removeprefix(f"GET {endpoint.target}")
     ]
     return min(calls)[1] if calls else None
@@ -174,7 +181,7 @@ def _path(scenario: Scenario) -> str:
 def _finding(scenario: Scenario, finder: str) -> Iterator[str]:
     """Opens the screens that lead to the target, each with an id that the one before it gave."""
 
-    def path(route: str, lead: Lead | None, prefer: Sequence[str] = ()) -> list[str]:
+    def path(route: str, lead: IdSource | None, prefer: Sequence[str] = ()) -> list[str]:
         if not routes.parameters(route):
             return [literal(routes.placeholder(route))]
         if lead is None:
@@ -189,7 +196,7 @@ def _finding(scenario: Scenario, finder: str) -> Iterator[str]:
         yield from (*opening, f"const path = {found};")
 
 
-def _observed(check: Check) -> str:
+def _observed(check: FlatCheck) -> str:
     return f"// observed: {comment(check.evidence or check.expect)}"
 
 
@@ -198,6 +205,6 @@ def _assertions(scenario: Scenario) -> Iterator[str]:
     for check in asserted(scenario):
         yield from (_observed(check), f"{_table(scenario)[check.kind](check)};")
     yield from (f"// not exported: {comment(check.expect)}" for check in unasserted(scenario))
-    for check in scenario.checks:
+    for check in _checks(scenario):
         if check.muted:
             yield f"// muted: {comment(check.expect)} ({comment(check.muted)})"

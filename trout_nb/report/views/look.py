@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from trout_nb.model.map import URGENT_CODES, Map, Notice
-from trout_nb.model.plan import Fact, LookRecord, PlanRecord, Sighting
+from trout_nb.model.map import URGENT_CODES, Map, Notice, WarningCode
+from trout_nb.model.plan import Fact, LookRecord, PlanRecord, VisitSummary
 from trout_nb.report.panel import Badge, Code, Item, Panel, Section, Tone, count, some
 
-_LOUD = (*URGENT_CODES, "sign_in_failed")
+_LOUD = (*URGENT_CODES, WarningCode.SIGN_IN_FAILED)
 
 
 def _notice(notice: Notice, loud: bool = False) -> Item:
@@ -93,7 +93,7 @@ def plan_panel(plan: PlanRecord) -> Panel:
     return Panel("Plan", _progress(plan), None, _after_planning(plan), (), _plan_sections(plan, folded=False))
 
 
-def _sightings(sightings: Sequence[Sighting], folded: bool) -> Section:
+def _sightings(sightings: Sequence[VisitSummary], folded: bool) -> Section:
     rows = [
         (
             Code(s.target),

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from trout_nb.model.verdict import LIMIT, Cause, Counts, Outcome, RunRecord, too_little
-from trout_nb.report.panel import Badge, Cell, Code, Item, Panel, Picture, Section, count, some
+from trout_nb.model.recording import ExplanationRecord
+from trout_nb.model.verdict import Cause, Counts, Outcome, RunRecord, too_little
+from trout_nb.report.panel import Badge, Cell, Code, Item, Panel, Picture, Section, Tone, count, some
 from trout_nb.report.views.gaps import reached
 
 Pictures = Callable[[Outcome], Sequence[Picture]]
@@ -14,7 +15,7 @@ _PICTURED_CAUSES = 8
 _NEXT = {
     "pass": "",
     "warning": "Nothing is broken. A rebuild accepts a new third party.",
-    "fail": "Fix the app. If the change was meant, build again and approve the draft.",
+    "fail": "Fix the app. If the change was meant, accept it by its id.",
     "inconclusive": "This is neither a pass nor a failure. Put that right and run again; doctor helps.",
 }
 
@@ -46,13 +47,17 @@ def access_matrix(run: RunRecord) -> dict[str, dict[str, str]]:
     return matrix
 
 
-def _cause(cause: Cause, first: Outcome, pictures: Pictures) -> Item:
+def _cause(cause: Cause, first: Outcome, pictures: Pictures, paths: bool) -> Item:
     details = []
     if len(cause.scenarios) > 1:
         details.append(
             f"The same cause touches {count(len(cause.scenarios), 'scenario')} on {some(cause.targets)}."
         )
-    if first.evidence and first.evidence.after:
+    if cause.classification == "assertion_failure":
+        details.append(
+            f"{'Scenarios' if len(cause.scenarios) > 1 else 'Scenario'}: {some(cause.scenarios, 3)}"
+        )
+    if paths and first.evidence and first.evidence.after:
         details.append(f"Evidence: {first.evidence.after.removesuffix('after.jpg')}")
     return Item(cause.message, Badge.of(cause.classification).tone, details, pictures=pictures(first))
 
@@ -89,17 +94,19 @@ def _extent(run: RunRecord) -> list[str]:
     return [f"Reached {reached(run.coverage)}. {left_out}" if run.coverage else left_out]
 
 
-def run_panel(run: RunRecord, pictures: Pictures = no_pictures) -> Panel:
+def run_panel(run: RunRecord, pictures: Pictures = no_pictures, paths: bool = True) -> Panel:
+    """`paths` tells where on this machine the evidence is."""
     results = {result.id: result for result in run.results}
     causes = [
-        _cause(cause, results[cause.scenarios[0]], pictures if index < _PICTURED_CAUSES else no_pictures)
+        _cause(
+            cause, results[cause.scenarios[0]], pictures if index < _PICTURED_CAUSES else no_pictures, paths
+        )
         for index, cause in enumerate(run.causes)
     ]
     changed: dict[str, list[str]] = {}
     for result in run.results:
         for change in result.changes if result.classification != "assertion_failure" else ():
-            if not change.startswith(LIMIT):
-                changed.setdefault(change, []).append(result.target)
+            changed.setdefault(change, []).append(result.target)
     changes = [(change, some(list(dict.fromkeys(targets)))) for change, targets in changed.items()]
     rows = [
         (Badge.of(r.classification), Code(r.id), f"{sum(a.seconds for a in r.attempts):.1f}")
@@ -137,7 +144,7 @@ def result_panel(result: Outcome, pictures: Pictures = no_pictures) -> Panel:
         badge,
         alerts=[Item(result.message, badge.tone, pictures=pictures(result))] if result.message else [],
         sections=[
-            Section("Failed checks", ("expected", "but"), [(f.expected, f.seen) for f in result.failures]),
+            Section("Failed checks", ("expected", "found"), [(f.expected, f.seen) for f in result.failures]),
             Section("To fix it", items=prompt),
             Section("Changes that fail nothing", items=list(map(Item, result.changes))),
             Section("Attempts", ("verdict", "seconds", "message"), attempts, folded=True),
@@ -159,4 +166,31 @@ def comparison_panel(rows: Sequence[Mapping[str, Any]]) -> Panel:
     summary = f"{broke} newly failing, {fixed} fixed, {len(rows) - broke - fixed} otherwise different"
     return Panel(
         "Two runs", summary, sections=[Section("Differences", ("scenario", "before", "after", "now"), cells)]
+    )
+
+
+def explanation_panel(found: ExplanationRecord) -> Panel:
+    tones: dict[str, Tone] = {"held": "good", "failed": "bad", "changed": "warn"}
+    rows = {
+        held: [
+            (Badge(c.outcome, tones.get(c.outcome, "plain")), c.expect, c.seen)
+            for c in found.checks
+            if (c.outcome == "held") == held
+        ]
+        for held in (False, True)
+    }
+    origin = "the last build" if found.of == "build" else f"the run {found.of}"
+    badge = Badge.of(found.outcome)
+    return Panel(
+        found.id,
+        f"in {origin}, from {count(found.visits, 'recorded visit')}",
+        badge,
+        alerts=[Item(found.message, badge.tone)] if found.message else [],
+        sections=[
+            Section("Checks that did not hold", ("outcome", "expected", "found"), rows[False]),
+            Section("Timeline", ("seconds", "event"), [(f"{e.seconds:.2f}", e.what) for e in found.timeline]),
+            Section(
+                "Checks that held", ("outcome", "expected"), [row[:2] for row in rows[True]], folded=True
+            ),
+        ],
     )

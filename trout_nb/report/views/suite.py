@@ -34,8 +34,9 @@ def suite_panel(suite: SuiteRecord, thumbnails: Sequence[Picture] = (), listed: 
     faults = sum(len(scenario.catches) for scenario in scenarios)
     proof = f"{count(checks, 'check')}, {count(faults, 'injected fault')} caught"
     summary = f"{count(len(scenarios), 'scenario')} ({kinds}), {proof}"
+    summary += f"; {suite.unchanged:,} unchanged since the last build" if suite.unchanged else ""
     if suite.drafts:
-        step = "If a draft shows a change that you meant, approve it by its id. Otherwise fix the app."
+        step = "If a draft shows a change that you meant, approve it by its id. Otherwise discard it, and fix the app."
     else:
         step = "Commit .trout/, and run it after each change." if scenarios else "Build the baseline."
     rows = [(Code(s.id), len(s.checks), "; ".join(s.catches)) for s in scenarios]

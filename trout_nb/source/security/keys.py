@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trout_nb.model.map import Notice
+from trout_nb.model.map import Notice, WarningCode
 from trout_nb.source.inventory.services import settings
 from trout_nb.source.reading.keys import SERVICE_KEY_NAME, holds_service_key
 from trout_nb.source.security.exposure import Exposure
@@ -25,7 +25,7 @@ def service_key_in_browser(exposure: Exposure) -> Iterator[Notice]:
             if app.in_browser(file, line):
                 message = f"Code that is sent to browsers holds the service-role key. {_RISK}"
                 yield Notice(
-                    code="service_key_in_browser",
+                    code=WarningCode.SERVICE_KEY_IN_BROWSER,
                     subject=subject,
                     message=message,
                     file=file,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trout_nb.model.map import DataOperation, Notice, Table
+from trout_nb.model.map import DataOperation, Notice, Table, WarningCode
 from trout_nb.source.schema.result import TableFacts
 from trout_nb.source.security.exposure import ANYONE, Exposure, owner_condition, quoted
 
@@ -17,7 +17,7 @@ def table_without_rls(exposure: Exposure) -> Iterator[Notice]:
                 f"{facts.table.name} has row-level security off, "
                 f"and the browser writes to it in {_where(write, exposure)}. {risk}"
             )
-            yield _notice("table_without_rls", facts, message, _enable(facts.table, exposure))
+            yield _notice(WarningCode.TABLE_WITHOUT_RLS, facts, message, _enable(facts.table, exposure))
 
 
 def policy_without_rls(exposure: Exposure) -> Iterator[Notice]:

@@ -3,8 +3,6 @@ import pytest
 from tests.apps.site import Reply, page
 from tests.apps.visiting import in_browser, observe
 from trout_nb.deployment import tab
-from trout_nb.deployment.settling import Reading, Settling
-from trout_nb.model.observation import Element, Exchange, Observation
 from trout_nb.model.visit import Step, Visit
 
 REAL = "<h1>Behind</h1><a href=/>Home</a>"
@@ -35,24 +33,64 @@ def test_a_visit_waits_for_the_page_behind_a_splash(serve, first, script):
     assert headings(seen) == ["Behind"]
 
 
-def ready_at(*readings):
-    """When a page that always looks the same is first ready. A reading is (asked, answered, loads so far)."""
-    settling, load = Settling(0), Exchange("GET", "http://127.0.0.1/", "site", "document")
-    for asked, answered, loads in readings:
-        seen = Observation(
-            Visit("anonymous", "/", "/"), exchanges=(load,) * loads, elements=(Element("link", "Home"),)
-        )
-        if settling.is_ready(Reading(seen, answered, False, None, False), asked, 0, None):
-            return asked
-    return None
+@pytest.mark.parametrize(
+    "slide",
+    [
+        "const t = performance.now(), step = (now) => move((now - t) / 600) && requestAnimationFrame(step); step(t)",
+        "let n = 0; (function step() { move(++n / 50) && requestAnimationFrame(step) })()",
+        "const from = Date.now(), t = setInterval(() => move((Date.now() - from) / 900) || clearInterval(t), 20)",
+        "drawer.animate({ left: ['-300px', '0px'] }, { duration: 2000, delay: 200 }).onfinish = () => move(1)",
+    ],
+    ids=["by-time", "by-frames", "by-interval", "web-animation"],
+)
+def test_a_drawer_that_a_script_slides_in_is_read_where_it_stops(serve, slide):
+    body = "<button>Menu</button><p id=drawer hidden style='position:fixed;top:50px;left:-300px'><a href=/>Out</a></p>"
+    script = f"""const move = (part) => {{
+          drawer.style.left = `${{Math.min(part - 1, 0) * 300}}px`;
+          if (part >= 1) drawer.firstChild.textContent = "In";
+          return part < 1;
+        }};
+        document.querySelector("button").onclick = () => {{ drawer.hidden = false; {slide} }}"""
+    visit = Visit("anonymous", "/", "/", steps=(Step(do="click", role="button", name="Menu"),))
+
+    seen = in_browser(serve({"/": page(body, script)}), lambda browser: browser.observe(visit))
+
+    assert [(element.name, element.covered) for element in seen.elements] == [("Menu", False), ("In", False)]
 
 
-def test_the_wait_for_a_busy_page_s_answer_is_not_stillness():
-    assert ready_at((0, 2, 1), *((at, at, 1) for at in (2.1, 2.2, 2.3, 2.4))) == 2.4
+@pytest.mark.parametrize(("delay", "path"), [(1000, "/later"), (3000, "/later"), (4000, "/")])
+def test_which_timers_run_does_not_depend_on_how_long_the_network_takes(serve, delay, path):
+    script = f"fetch('/slow'); setTimeout(() => location.assign('/later'), {delay})"
+    site = serve(
+        {"/": page(REAL, script), "/later": page(REAL), "/slow": Reply({}, delay=delay / 1000 + 0.5)}
+    )
+
+    assert observe(site).path == path
 
 
-def test_a_page_that_loaded_again_has_to_hold_still_again():
-    assert ready_at((0, 0, 1), (0.1, 0.1, 1), *((at, at, 2) for at in (0.4, 0.5, 0.6, 0.8))) == 0.8
+def test_a_crash_from_a_timer_is_seen(serve):
+    seen = observe(serve({"/": page(REAL, "setTimeout(() => null.rows, 1000)")}))
+
+    assert [error.partition(":")[0] for error in seen.errors] == ["TypeError"]
+
+
+def test_an_endless_spinner_is_given_its_virtual_time_and_no_more(serve):
+    script = """let ticks = 0; (function spin() { requestAnimationFrame(spin) })();
+        setInterval(() => (document.querySelector("p").textContent = ++ticks), 1000)"""
+
+    seen = observe(serve({"/": page(f"{REAL}<div class=animate-spin>.</div><p></p>", script)}))
+
+    assert (seen.trouble, seen.spinners, seen.texts[-1]) == (None, 1, "12")
+    assert "nothing left to wait for" in seen.timeline[-1].what
+
+
+def test_a_screen_that_comes_from_the_browser_s_database_is_waited_for(serve):
+    script = f"""const opening = indexedDB.open("shop");
+        opening.onupgradeneeded = () => opening.result.createObjectStore("cart");
+        opening.onsuccess = () =>
+          opening.result.transaction("cart").objectStore("cart").count().onsuccess = () => {{ {SHOW} }}"""
+
+    assert headings(observe(serve({"/": page("<h1>Early</h1><a href=/>Home</a>", script)}))) == ["Behind"]
 
 
 def test_a_page_that_polls_and_ticks_for_ever_is_ready_all_the_same(serve):

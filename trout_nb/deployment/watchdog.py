@@ -11,7 +11,7 @@ from trout_nb.model.verdict import Obstacle
 _SECONDS = 1
 
 
-class Pulse:
+class Watchdog:
     def __init__(self, process: Browser, cdp: CDPSession) -> None:
         self._process = process
         self._cdp = cdp
@@ -32,12 +32,12 @@ class Pulse:
 
 
 @contextlib.asynccontextmanager
-async def watching(process: Browser) -> AsyncIterator[Pulse]:
+async def watching(process: Browser) -> AsyncIterator[Watchdog]:
     """Raises an `Obstacle` out of whatever the block is waiting for."""
-    pulse = Pulse(process, await process.new_browser_cdp_session())
+    watchdog = Watchdog(process, await process.new_browser_cdp_session())
 
     async def watch() -> None:
-        while await pulse.beats():
+        while await watchdog.beats():
             await asyncio.sleep(_SECONDS)
         block.reschedule(0)
 
@@ -45,7 +45,7 @@ async def watching(process: Browser) -> AsyncIterator[Pulse]:
         async with asyncio.timeout(None) as block:
             watcher = asyncio.create_task(watch())
             try:
-                yield pulse
+                yield watchdog
             finally:
                 watcher.cancel()
     except TimeoutError:

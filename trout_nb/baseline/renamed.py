@@ -1,0 +1,32 @@
+"""Lets a scenario's steps go on through a control that has been replaced in its place."""
+
+from collections.abc import Sequence
+
+from trout_nb.baseline.checks.interface import HasElement
+from trout_nb.baseline.replacements import replacements
+from trout_nb.model.app_index import AppIndex
+from trout_nb.model.observation import Observation, words
+from trout_nb.model.scenario import Scenario
+from trout_nb.model.visit import Step
+
+
+def steps_followed(
+    scenario: Scenario, taken: tuple[Step, ...], suite: Sequence[Scenario], seen: Observation, app: AppIndex
+) -> tuple[Step, ...]:
+    """`taken`, with the control that has replaced the one at which `seen` is stuck, if one has."""
+    for number, step in enumerate(scenario.steps):
+        leading = [
+            other
+            for other in suite
+            if (other.target, other.role) == (scenario.target, scenario.role)
+            and other.kind != "authorization"
+            if other.steps == scenario.steps[: len(other.steps)] and len(other.steps) <= number
+        ]
+        leading.sort(key=lambda other: len(other.steps))
+        parts = [check for other in leading for check in other.checks_of(HasElement)]
+        for index, element in replacements(parts, seen, app).items() if taken[number] == step else ():
+            if (parts[index].role, parts[index].name) == (step.role, step.name):
+                name = element.name if words(element.name) else element.handle
+                followed = step.model_copy(update={"name": name, "partial": False})
+                return *taken[:number], followed, *taken[number + 1 :]
+    return taken

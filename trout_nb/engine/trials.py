@@ -1,0 +1,172 @@
+"""Tries one screen or control in a build. What an earlier or a stopped build made of it is used while it still fits."""
+
+import contextlib
+import hashlib
+import uuid
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from importlib.metadata import version
+
+from trout_nb.baseline import exploration
+from trout_nb.baseline.judge import judge
+from trout_nb.baseline.learn import Unlearnable, learn
+from trout_nb.baseline.refusal import stayed
+from trout_nb.engine.job import Job
+from trout_nb.engine.record import Recorded, record
+from trout_nb.engine.visitor import Visitor
+from trout_nb.model.check import kinds
+from trout_nb.model.debugging import debug
+from trout_nb.model.observation import Observation
+from trout_nb.model.recording import Recording, Trial
+from trout_nb.model.scenario import Scenario, Subject
+from trout_nb.model.verdict import Failure
+from trout_nb.store.recordings import BuildState, Recordings
+
+RESUMABLE = timedelta(hours=6)
+
+
+@dataclass(frozen=True)
+class Tried:
+    trial: Trial
+    unchanged: bool = False
+    """It is an earlier build's."""
+    failures: tuple[Failure, ...] = ()
+    """Of the baseline's scenario for the same visit."""
+
+
+class Trials:
+    def __init__(
+        self, job: Job, visitor: Visitor, baseline: Mapping[tuple[object, ...], Scenario], anew: bool
+    ) -> None:
+        """With `anew`, nothing is used again but what this build made before it was stopped."""
+        self.recordings = Recordings(job.folder.root)
+        self.subjects: list[Subject] = []
+        self._job = job
+        self._visitor = visitor
+        self._baseline = baseline
+        self._anew = anew
+        self._source_of = cache(self._read_source)
+        self._state = self._begin()
+
+    def finish(self) -> None:
+        self.recordings.save_build_state(self._state.model_copy(update={"finished": datetime.now(UTC)}))
+        self.recordings.prune()
+
+    async def glance(self, subject: Subject) -> Trial:
+        """The controls that a screen offers, from the look's visit alone."""
+        paths = await self._visitor.paths(subject) if subject.kind == "screen" else []
+        takes = [await self._visitor.observe(subject, path, reuse=True) for path in paths[:1]]
+        return Trial(
+            subject=subject, offers=exploration.offers(subject, takes, self._visitor.app) if takes else ()
+        )
+
+    async def make(self, subject: Subject, on_unchanged_screen: bool = False) -> Tried:
+        self.subjects.append(subject)
+        earlier = self.recordings.trial(subject)
+        if earlier and (earlier.subject != subject or earlier.held_back or not earlier.fingerprint):
+            earlier = None
+        resumed = earlier is not None and earlier.build == self._state.id
+        if self._anew and not resumed:
+            earlier = None
+        # A control that did nothing is left alone. One that has a scenario is visited, as a run would.
+        if earlier and on_unchanged_screen and (resumed or not earlier.scenario):
+            return Tried(earlier, unchanged=True)
+        if not (paths := await self._visitor.paths(subject)):
+            held = (
+                None
+                if subject.kind == "interaction"
+                else subject.held_back("no row was found to open it with")
+            )
+            return Tried(Trial(subject=subject, held_back=held))
+        first = await self._visitor.observe(subject, paths[0], reuse=True)
+        fingerprint, worth = self._appraise(subject, first)
+        if earlier and earlier.fingerprint == fingerprint and not self._failures(earlier.scenario, [first]):
+            debug("learn", "%s is as the last build found it", subject.make_id())
+            return Tried(earlier, unchanged=True)
+        if worth and worth.kind != subject.kind:
+            first = await self._visitor.observe(worth, paths[0], reuse=True)
+        recorded = await record(self._visitor, worth, paths, first) if worth else None
+        return self._keep(subject, fingerprint, first, recorded)
+
+    def _appraise(self, subject: Subject, first: Observation) -> tuple[str, Subject | None]:
+        """The fingerprint of a first visit, and what is to be recorded: nothing, for a control with no effect."""
+        app, control = self._visitor.app, subject.kind == "interaction"
+        worth = exploration.as_recorded(subject, first, app) if control and not first.trouble else subject
+        try:
+            taught = learn(worth, [first], app).model_dump_json() if worth else ""
+        except Unlearnable as reason:
+            taught, worth = str(reason), None if control and not first.trouble else worth
+        offers = exploration.offers(subject, [first], app)
+        return _digest(self._state.settings, self._source_of(subject.target), taught, offers), worth
+
+    def _keep(
+        self, subject: Subject, fingerprint: str, first: Observation, recorded: Recorded | None
+    ) -> Tried:
+        app = self._visitor.app
+        takes, outcome = (recorded.takes, recorded.outcome) if recorded else ([first], None)
+        scenario = outcome if isinstance(outcome, Scenario) else None
+        failures = self._failures(scenario, takes)
+        distinct = (
+            scenario
+            and scenario.kind == "screen"
+            and stayed(first)
+            and not (scenario.refused or scenario.lead)
+        )
+        trial = Trial(
+            subject=subject,
+            # What differs from the baseline is recorded again each time, so that its draft says what is true today.
+            fingerprint="" if failures else fingerprint,
+            build=self._state.id,
+            scenario=scenario,
+            held_back=subject.held_back(str(outcome)) if isinstance(outcome, Unlearnable) else None,
+            offers=exploration.offers(subject, takes, app) if scenario or subject.steps else (),
+            limit=exploration.limit_on(subject, first, app) if scenario else "",
+            looks=_digest(subject.role, first.texts, sorted(first.looks)) if distinct else "",
+        )
+        said = f"{len(scenario.checks)} checks" if scenario else outcome or "no effect"
+        debug("learn", "%s, from %d visits: %s", subject.make_id(), len(takes), said)
+        recording = Recording.of(scenario or subject, takes, app)
+        self.recordings.save_trial(trial, recording, recorded.picture if recorded else None)
+        return Tried(trial, failures=failures)
+
+    def _failures(self, new: Scenario | None, takes: Sequence[Observation]) -> tuple[Failure, ...]:
+        """Every recording is judged, or what is wrong in one would be tolerated from now on.
+
+        Rows may rightly differ in what they show, as long as one has it all and none is unwell.
+        """
+        if new is None or (old := self._baseline.get(new.key)) is None:
+            return ()
+        judged = [judge(old, seen, self._visitor.as_recorded) for seen in takes]
+        differing = len({seen.visit.path for seen in takes}) > 1 and not all(one.failures for one in judged)
+        return next(
+            (one.failures for one in judged if one.failures and not (differing and one.may_be_the_rows)), ()
+        )
+
+    def _read_source(self, route: str) -> str:
+        """A digest of the screen's own file, and of the dialogs, forms and writes that the scan says it has."""
+        source, files = self._job.source, []
+        for file in (screen.file for screen in source.screens if screen.route == route and screen.file):
+            with contextlib.suppress(OSError):
+                files.append((self._job.folder.root / file).read_bytes())
+        states = [(state.kind, state.labels) for state in source.screen_states if route in state.screens]
+        return _digest(files, states, [write.request for write in source.writes if route in write.screens])
+
+    def _begin(self) -> BuildState:
+        """Goes on with the last build, if that was stopped not long ago and nothing has changed since."""
+        deployment, now = self._job.deployment, datetime.now(UTC)
+        permissions = deployment.reads, deployment.disposable, deployment.third_parties
+        settings = _digest(version("trout-nb"), list(kinds()), deployment.url, deployment.roles, permissions)
+        state = BuildState(
+            id=uuid.uuid4().hex, started=now, settings=settings, source=self._visitor.app.source
+        )
+        last = self.recordings.build_state()
+        if last and not last.finished and now - last.started < RESUMABLE:
+            state = last if (last.settings, last.source) == (settings, state.source) else state
+        self.recordings.save_build_state(state)
+        return state
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
