@@ -7,45 +7,10 @@ from collections.abc import Sequence
 from playwright.async_api import Browser, Error, Playwright
 
 from trout_nb.model.errors import SetupError
+from trout_nb.model.policy_data import POLICY
 from trout_nb.model.redaction import redact
 
-_ON_PATH = (
-    "chromium-headless-shell",
-    "chrome-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-)
-
-# A second --disable-features replaces Playwright's own, so those that we rely on are named again.
-_DISABLED_FEATURES = (
-    "Reporting",
-    "NetworkErrorLogging",
-    "AimEnabled",
-    "AutofillServerCommunication",
-    "AvoidCorsURLLoaderRestartOnRedirect",
-    "AvoidUnnecessaryBeforeUnloadCheckSync",
-    "DestroyProfileOnBrowserClose",
-    "HttpsFirstBalancedModeAutoEnable",
-    "HttpsUpgrades",
-    "MediaRouter",
-    "NetworkTimeServiceQuerying",
-    "OptimizationHints",
-    "PaintHolding",
-    "PreconnectToSearch",
-    "ThirdPartyStoragePartitioning",
-    "Translate",
-)
-
-_FLAGS = (
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    f"--disable-features={','.join(_DISABLED_FEATURES)}",
-    "--disable-quic",
-    "--dns-prefetch-disable",
-)
-
+_FLAGS = POLICY.chromium.arguments
 _INSTALL = "Run `python -m playwright install chromium`, or set TROUT_BROWSER to a Chromium executable."
 
 
@@ -55,7 +20,7 @@ def candidates() -> list[str | None]:
         if found := shutil.which(os.path.expanduser(chosen)):  # noqa: PTH111
             return [found]
         raise SetupError("no_browser", f"TROUT_BROWSER names {chosen}, which is not an executable.", _INSTALL)
-    return [None, *filter(None, map(shutil.which, _ON_PATH))]
+    return [None, *filter(None, map(shutil.which, POLICY.chromium.executables))]
 
 
 async def launch(playwright: Playwright, flags: Sequence[str] = ()) -> Browser:

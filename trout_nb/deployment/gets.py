@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from trout_nb.deployment.request import Request
+from trout_nb.model.map import Effect
+from trout_nb.model.policy_data import PATTERNS, POLICY
 from trout_nb.model.routes import best_route, generalise, goes_past_row, match, names_row
 from trout_nb.model.server_code import ServerCode, writes
 from trout_nb.model.vocabulary import says, tokens
 
 Finding = Literal["send", "write", "unproven"]
-
-_FRAMEWORKS_OWN = frozenset({"_rsc"})
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,10 +29,12 @@ class Control:
 
 
 class Gets:
-    def __init__(self, code: ServerCode) -> None:
+    def __init__(self, code: ServerCode, roots: Sequence[str] = ()) -> None:
+        """`roots` are the paths under which the app and its API are deployed."""
         self.screens: Callable[[], Sequence[str]] = tuple
         """Gives the routes that may be visited."""
         self._code = code
+        self._roots = roots
         self._fetched: defaultdict[str, set[str]] = defaultdict(set)
 
     def vouch_for(self, route: str, query: Iterable[str] = ()) -> None:
@@ -42,10 +44,9 @@ class Gets:
     def judge(self, request: Request, control: Control | None, wary: bool = False) -> Finding:
         """With no `control`, a screen is loading. It is `wary` if that screen's own name says that it acts."""
         path = self._code.app_path(request.path)
-        effects = self._code.of_route(path) if request.is_file else self._code.of_path(path)
-        if writes(effects):
+        if any(writes(self._effects(request, one)) for one in self._spellings(path)):
             return "write"
-        if effects == () or request.is_file:
+        if self._effects(request, path) == () or request.is_file:
             return "send"
         acts = says(path, "acts") or any(
             says(f"{name} {value}", "acts") for name, value in request.query.items()
@@ -60,14 +61,22 @@ class Gets:
             return "send"
         return "send" if self._is_shown_to_read(request, path, control or Control(), acts) else "unproven"
 
+    def _effects(self, request: Request, path: str) -> tuple[Effect, ...] | None:
+        return self._code.of_route(path) if request.is_file else self._code.of_path(path)
+
+    def _spellings(self, path: str) -> set[str]:
+        """The paths by which the source may know the code that answers."""
+        inner = {path.removeprefix(root) for root in ("", *self._roots) if f"{path}/".startswith(f"{root}/")}
+        return {found or "/" for one in inner for found in (one, PATTERNS.router_data.sub("", one))}
+
     def _is_shown_to_read(self, request: Request, path: str, control: Control, acts: bool) -> bool:
         familiar = self._familiar_query(request, path)
         new = {
             name: value
             for name, value in request.query.items()
-            if name not in (familiar or ()) and name not in _FRAMEWORKS_OWN
+            if name not in (familiar or ()) and name != POLICY.router_parameter
         }
-        asked = [value for name, value in request.query.items() if name not in _FRAMEWORKS_OWN]
+        asked = [value for name, value in request.query.items() if name != POLICY.router_parameter]
         if control.kind != "shows" and any(says(value, "acts") for value in asked):
             return False
         # A list that is fetched with a status may be sent a new one by a button that is named after it.
@@ -76,7 +85,7 @@ class Gets:
         if control.kind == "sends" or says(control.name, "acts") or _is_named_as_act(request, path):
             return False
         route, named = generalise(path), set(tokens(control.name))
-        if request.resource in ("Image", "Media"):
+        if request.resource in POLICY.picture_resources:
             return not goes_past_row(route) or route.startswith("/_")
         if control.kind == "shows":
             return not goes_past_row(route) or not set(tokens(route.rpartition("/")[2])).isdisjoint(named)
@@ -86,7 +95,7 @@ class Gets:
             )
             return chosen and not names_row(route) and "id" not in tokens(" ".join(new))
         # Where the source has every page, a plain address that it lacks is only a page that is not found.
-        navigates = request.resource == "Document" or "_rsc" in request.query
+        navigates = request.resource == "Document" or POLICY.router_parameter in request.query
         lacking = self._code.renders_screens and self._code.of_path(path) is None
         return navigates and lacking and not (new or acts or goes_past_row(route))
 

@@ -22,6 +22,7 @@ from trout_nb.deployment.policy import Leave, Policy
 from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
+from trout_nb.model.policy_data import POLICY
 from trout_nb.model.settings import Deployment
 from trout_nb.model.verdict import BlockedRequest, summed
 from trout_nb.model.visit import Fault
@@ -29,7 +30,7 @@ from trout_nb.model.visit import Fault
 _REFUSE: Command = ("Fetch.failRequest", {"errorReason": "BlockedByClient"})
 _STAY: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 """Refuses a navigation and leaves the page where it is, with no error page in its place."""
-MAX_DOCUMENTS = 25
+MAX_DOCUMENTS = POLICY.max_documents
 _FRAME_WAITS = 20
 _CREDENTIALS = ("authorization", "apikey")
 _SUPABASE_ROOT = re.compile(r"[^?]+?(?=/(rest|auth)/v1/)")

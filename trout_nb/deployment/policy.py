@@ -1,33 +1,21 @@
 """Decides what may leave the machine. It does no input or output: `guard.py` enforces it."""
 
 import json
-import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from trout_nb.deployment import providers
 from trout_nb.deployment.gets import Control, Gets
-from trout_nb.deployment.providers import Purpose
 from trout_nb.deployment.request import Request
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Party
+from trout_nb.model.policy_data import PATTERNS, POLICY, Purpose
 from trout_nb.model.server_code import ServerCode
 from trout_nb.model.settings import Deployment, ThirdParty
 from trout_nb.model.urls import origin_of, socket_of, twins_of
 from trout_nb.model.vocabulary import says, tokens
-
-_SUPABASE_PATH = re.compile(r"/(rest|auth|functions|storage)/v1/")
-# Visitor analytics that Vercel, Lovable and Cloudflare serve from the app's own origin.
-_HOSTS_OWN = re.compile(
-    r"/(_vercel/(speed-)?insights/|~flock\.js|~api/analytics|cdn-cgi/(rum|challenge-platform))"
-)
-_RPC = re.compile(r"/rest/v1/rpc/([^/]+)$")
-_NOT_ARGUMENTS = frozenset(
-    {"select", "order", "limit", "offset", "and", "or", "not", "columns", "on_conflict"}
-)
-_LONGEST_URL = 8000
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +44,8 @@ class Policy:
     """The rules for one deployment. It learns the app's Supabase and sign-in hosts from their requests."""
 
     def __init__(self, deployment: Deployment, source: Map | None = None) -> None:
-        self.gets = Gets(ServerCode(source or Map()))
+        roots = [urlsplit(url).path for url in (deployment.url, deployment.api_url) if url]
+        self.gets = Gets(ServerCode(source or Map()), roots)
         self._deployment = deployment
         self._parties: dict[str, Party] = dict.fromkeys(map(origin_of, deployment.supabase_urls), "supabase")
         if deployment.api_url:
@@ -79,12 +68,12 @@ class Policy:
         return (host, port) in self._reachable
 
     def party(self, request: Request) -> Party:
-        if _HOSTS_OWN.match(request.path):
+        if PATTERNS.hosts_analytics.search(request.path):
             return "third"
         keyed = "apikey" in request.headers or "apikey" in request.headers.get(
             "access-control-request-headers", ""
         )
-        if keyed and _SUPABASE_PATH.search(request.path):
+        if keyed and PATTERNS.supabase_path.search(request.path):
             # An app may serve Supabase from its own origin, which stays the site for everything else.
             self._parties.setdefault(request.origin, "supabase")
             return "supabase"
@@ -101,8 +90,7 @@ class Policy:
             return Ruling("preflight")
         if self.purpose(request) == "sign_out" or names_sign_out(request):
             return Ruling("sign_out")
-        # Supabase Auth sends the user an email or a text on this GET.
-        if request.path.endswith("/auth/v1/reauthenticate") or request.shows(leave.password):
+        if PATTERNS.sends_a_code.search(request.path) or request.shows(leave.password):
             return Ruling("write")
         ruling = self._rule_third(request) if party == "third" else self._rule_own(request, party, leave)
         if ruling.action in ("send", "send_as_get"):
@@ -122,7 +110,7 @@ class Policy:
             if entry.covers(request.url):
                 if entry.stand_in and fnmatchcase(request.path, entry.stand_in.path):
                     return Ruling("stand_in", third_party=entry)
-                if entry.allow and request.reads:
+                if entry.allow and request.reads and not request.is_mutation:
                     return Ruling("send")
         return Ruling("third_party")
 
@@ -132,7 +120,7 @@ class Policy:
         if request.reads:
             return self._rule_get(request, party, leave)
         if self.purpose(request) == "read":
-            return Ruling("send_as_get", re.sub(r"_method=\w+&?", "", request.url))
+            return Ruling("send_as_get", PATTERNS.method_override.sub("", request.url))
         if leave.password is not None and self.signs_in(request, leave.password):
             return Ruling("send")
         if party != "provider" and (leave.writes or self._listed(request)):
@@ -146,7 +134,7 @@ class Policy:
         if request.is_mutation:
             return Ruling("send" if leave.writes else "write")
         # PostgREST runs a GET in a read-only transaction. An edge function runs whatever it likes.
-        read_only = party == "supabase" and "/functions/v1/" not in request.path
+        read_only = party == "supabase" and not _calls_function(request)
         if read_only or party == "provider" or leave.writes or self._listed(request):
             return Ruling("send")
         return Ruling(self.gets.judge(request, leave.control, leave.wary))
@@ -157,7 +145,7 @@ class Policy:
             return purpose == "sign_in"
         party = self.party(request)
         stores = party == "provider" or (
-            party == "supabase" and not (_RPC.search(request.path) or "/functions/v1/" in request.path)
+            party == "supabase" and not (PATTERNS.rpc.search(request.path) or _calls_function(request))
         )
         posts = request.method == "POST" and "_method" not in request.query
         return (
@@ -165,7 +153,11 @@ class Policy:
         )
 
     def _listed(self, request: Request) -> bool:
-        return self._deployment.lists(request.query.get("_method", request.method), request.path)
+        return self._deployment.lists(request.meant_method, request.path)
+
+
+def _calls_function(request: Request) -> bool:
+    return POLICY.supabase.function_prefix in request.path
 
 
 def names_other_than_sign_in(text: str) -> bool:
@@ -177,24 +169,23 @@ def names_sign_out(request: Request) -> bool:
     """A bundler's `log-out.js` is an icon, and `type=eq.logout` is a filter."""
     if request.reads and request.is_file:
         return False
-    asked = (
-        word for pair in request.query.items() for word in pair if "." not in word and len(tokens(word)) < 3
-    )
+    texts = (text for pair in request.parameters for text in pair)
+    asked = (text for text in texts if "." not in text and len(tokens(text)) <= POLICY.max_words_of_a_command)
     return any(says(text, "sign_out") for text in (request.path, *asked))
 
 
 def rpc_as_get(request: Request) -> str | None:
     """The URL that calls the same function in a read-only transaction, if its arguments can be spelled there."""
     arguments = request.content if request.body else {}
-    if request.method != "POST" or not _RPC.search(request.path) or not isinstance(arguments, dict):
+    if request.method != "POST" or not PATTERNS.rpc.search(request.path) or not isinstance(arguments, dict):
         return None
     flat = all(isinstance(value, str | int | float) for value in arguments.values())
-    named = all(re.fullmatch(r"\w+", name) for name in arguments)
-    if not (flat and named) or arguments.keys() & (_NOT_ARGUMENTS | request.query.keys()):
+    named = all(PATTERNS.rpc_argument.fullmatch(name) for name in arguments)
+    if not (flat and named) or arguments.keys() & {*POLICY.supabase.not_arguments, *request.query}:
         return None
     spelled = {
         name: value if isinstance(value, str) else json.dumps(value) for name, value in arguments.items()
     }
     query = urlencode(spelled, quote_via=quote, errors="replace")
     url = f"{request.url}{'&' if '?' in request.url else '?'}{query}" if query else request.url
-    return url if len(url) <= _LONGEST_URL else None
+    return url if len(url) <= POLICY.supabase.longest_url else None

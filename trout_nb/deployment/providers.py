@@ -4,13 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Literal, Protocol
+from typing import Protocol
 
 from trout_nb.deployment.request import Request
-
-Purpose = Literal["sign_in", "refresh", "upkeep", "read", "sign_out"]
-"""`sign_in` leaves only while a role signs in. `refresh` spends a single-use token, and `upkeep` spends
-none. `read` is a write whose GET gives the same answer, and is sent as that GET."""
+from trout_nb.model.policy_data import POLICY, Purpose
 
 
 class SignInProvider(Protocol):
@@ -39,40 +36,17 @@ class PathProvider:
 
 
 def _line(request: Request) -> str:
-    method = request.query.get("_method", request.method).upper()
-    return f"{method} {request.path}?{'&'.join(f'{key}={value}' for key, value in request.query.items())}"
+    query = "&".join(f"{key}={value}" for key, value in request.query.items())
+    return f"{request.meant_method} {request.path}?{query}"
 
 
-SUPABASE = PathProvider(
-    {
-        "sign_out": r"\w+ \S*/auth/v1/logout\?",
-        "refresh": r"POST \S*/auth/v1/token\?grant_type=refresh_token",
-        "sign_in": r"POST \S*/auth/v1/token\?grant_type=password",
-        "upkeep": r"GET \S*/auth/v1/(user|settings|\.well-known/\S+)\?",
-    }
-)
+def _built_in(name: str) -> PathProvider:
+    return PathProvider(POLICY.providers[name].patterns, POLICY.providers[name].signature)
 
-NEXT_AUTH = PathProvider(
-    {
-        "sign_out": r"\w+ \S*/api/auth/signout\?",
-        "sign_in": r"POST \S*/api/auth/callback/credentials\?",
-        "upkeep": r"GET \S*/api/auth/(session|csrf|providers)\?",
-    }
-)
 
-# An app may serve Clerk's API from a path of its own, which is `/__clerk` unless it chooses another.
-_V1 = r"(/[^\s?]*clerk[\w-]*)?/v1"
-
-CLERK = PathProvider(
-    {
-        "sign_out": rf"POST {_V1}/client/sessions/[^/]+/(end|remove)\?|DELETE {_V1}/client(/sessions)?\?",
-        "sign_in": rf"POST {_V1}/client/sign_ins(/[^/]+/attempt_first_factor)?\?",
-        "read": rf"PATCH {_V1}/environment\?",
-        "upkeep": rf"POST {_V1}/(dev_browser|client/sessions/[^/]+/(touch|tokens(/[^/]+)?))\?"
-        rf"|GET {_V1}/(client|environment)\?.*_clerk_",
-    },
-    signature=r"^GET /npm/@clerk/(clerk-js|ui)@|^GET /v1/client/handshake\?|^\w+ /v1/.*[?&]_clerk_js_version=",
-)
+SUPABASE = _built_in("supabase")
+NEXT_AUTH = _built_in("next_auth")
+CLERK = _built_in("clerk")
 
 
 @cache

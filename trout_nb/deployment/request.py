@@ -12,14 +12,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from trout_nb.model.policy_data import PATTERNS, POLICY
 from trout_nb.model.urls import origin_of
-
-READING = frozenset({"GET", "HEAD", "OPTIONS"})
-
-_FILE = re.compile(
-    r"\.([cm]?[jt]sx?|css|map|wasm|svg|png|jpe?g|webp|gif|avif|ico|woff2?|[ot]tf|mp[34]|webm)$", re.I
-)
-_MUTATION = re.compile(r"(^|\})[\s,]*mutation\b\s*\w*\s*[({@]")
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,19 +37,29 @@ class Request:
         return unquote(urlsplit(self.url).path)
 
     @cached_property
+    def parameters(self) -> list[tuple[str, str]]:
+        """Every name and value of the query. Servers differ on which counts when a name is repeated."""
+        return parse_qsl(urlsplit(self.url).query, keep_blank_values=True)
+
+    @cached_property
     def query(self) -> dict[str, str]:
-        return dict(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
+        return dict(self.parameters)
+
+    @property
+    def meant_method(self) -> str:
+        return self.query.get("_method", self.method).upper()
 
     @property
     def reads(self) -> bool:
         """It only reads, also for a server that honours a method override."""
-        override = self.query.get("_method") or self.headers.get("x-http-method-override")
-        return self.method == "OPTIONS" or {self.method, (override or "GET").upper()} <= READING
+        overrides = [value for name, value in self.parameters if name == "_method"]
+        methods = filter(None, [self.method, *overrides, self.headers.get("x-http-method-override")])
+        return self.method == "OPTIONS" or all(method.upper() in POLICY.reading_methods for method in methods)
 
     @property
     def is_file(self) -> bool:
         """It asks for code, a style, a font or a picture that is served as it lies."""
-        return bool(_FILE.search(self.path)) or self.resource in ("Script", "Stylesheet", "Font")
+        return bool(PATTERNS.file.search(self.path.lower())) or self.resource in POLICY.file_resources
 
     @property
     def is_prefetch(self) -> bool:
@@ -65,7 +69,12 @@ class Request:
     @property
     def is_mutation(self) -> bool:
         """Its address holds a GraphQL mutation, which many servers run for a GET too."""
-        return any(_MUTATION.search(re.sub(r"#.*", "", value)) for value in self.query.values())
+        # A `#` in a string begins no comment, and a value that is JSON has its whole query in a string.
+        return any(
+            PATTERNS.mutation.search(ignored.sub(" ", value))
+            for _, value in self.parameters
+            for ignored in (PATTERNS.graphql_comment, PATTERNS.graphql_text)
+        )
 
     @cached_property
     def content(self) -> Any:
@@ -96,8 +105,8 @@ class Request:
         names = {
             key for row in rows if isinstance(row, dict) for key in row if row[key] not in ("", None, {}, [])
         }
-        # React numbers the fields of a server action's form, and adds its own under `$`.
-        bare = {re.sub(r"^_?\d+_", "", name) for name in names}
+        # React adds fields of its own under `$` to a server action's form.
+        bare = {PATTERNS.field_number.sub("", name) for name in names}
         return tuple(sorted(name for name in bare if re.fullmatch(r"[^\W\d][\w-]*", name)))
 
     def carries(self, secret: str) -> bool:
@@ -110,7 +119,7 @@ class Request:
 
     def shows(self, secret: str | None) -> bool:
         """Whether it is a GET with `secret` in its address, which hosts log. A form with no script does that."""
-        return self.method == "GET" and bool(secret) and secret in self.query.values()
+        return self.method == "GET" and bool(secret) and any(secret == value for _, value in self.parameters)
 
 
 def _text(content: object) -> str:
