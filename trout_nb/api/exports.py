@@ -8,6 +8,7 @@ from trout_nb.api.shown import Shown, frame
 from trout_nb.api.workspace import Workspace
 from trout_nb.model.errors import SetupError
 from trout_nb.model.scenario import Scenario
+from trout_nb.model.settings import Deployment
 from trout_nb.report.panel import Code, Item, Panel, Section, count, some
 from trout_nb.store.export import FOLDER, ExportFolder, settings_of
 
@@ -85,20 +86,20 @@ def refresh(workspace: Workspace) -> None:
 def _write(workspace: Workspace, suite: Sequence[Scenario]) -> Export:
     from trout_nb.baseline.checks.health import JUNK_PATTERNS
     from trout_nb.baseline.formats import FORMATS
-    from trout_nb.deployment.guard import MAX_DOCUMENTS
+    from trout_nb.baseline.targets import Doubts
     from trout_nb.deployment.script import source as script
-    from trout_nb.report.generated import files, omissions
+    from trout_nb.report.generated import evidence, files, omissions
     from trout_nb.report.generated.acting import ActingRoutes
 
     folder, source = ExportFolder(workspace.folder.root), workspace.scan()
-    acting = ActingRoutes(source)
-    exported, omitted = omissions.split(suite, acting)
+    exported, omitted = omissions.split(suite, ActingRoutes(source))
+    # The export serves every deployment, so it counts on the permissions of none.
+    doubts = Doubts(source, Deployment(name="", url=""))
     settings = {
         **settings_of(workspace.folder, workspace.trusting, source.route_prefix),
+        **evidence.for_guard(source, suite, doubts.of_screen),
         "routes": _routes(suite),
-        "acting": acting.for_guard(),
         "patterns": {name: pattern.pattern for name, pattern in FORMATS.items()},
-        "maxLoads": MAX_DOCUMENTS,
         "junk": JUNK_PATTERNS,
     }
     tests = {folder.free_name(name): found for name, found in files.tests_by_file(exported).items()}

@@ -11,7 +11,6 @@ class ActingRoutes:
         # A path that the app only calls may be served by a route with parameters, so it says nothing.
         served = [(one.base, one.path, one.effects) for one in source.endpoints if one.effects is not None]
         screens = [("site", one.route, one.effects or ()) for one in source.screens]
-        self._screens = {one.route for one in source.screens}
         self._served = {(base, route) for base, route, _ in (*served, *screens)}
         self._effects: dict[tuple[str, str], Effect] = {
             (base, route): effect
@@ -29,27 +28,16 @@ class ActingRoutes:
                 return effect
         return None
 
-    def for_guard(self) -> list[dict[str, object]]:
-        """Each route with the narrower ones that take paths from it, as `/orders/new` does from `/orders/:id`."""
-        return [
-            {
-                "base": base,
-                "route": route,
-                "screen": base == "site" and route in self._screens,
-                "except": self._narrower(base, route),
-            }
-            for base, route in sorted(self._effects)
-        ]
-
     def _narrower(self, base: str, route: str) -> list[str]:
+        """The routes that take paths from `route`, as `/orders/new` does from `/orders/:id`."""
         return sorted(
             other
             for its_base, other in self._served
             if its_base == base
             and routes.match(route, routes.placeholder(other)) is not None
-            and _looseness(other) < _looseness(route)
+            and looseness(other) < looseness(route)
         )
 
 
-def _looseness(route: str) -> tuple[bool, Sequence[bool]]:
-    return "*" in route, [part.startswith((":", "*")) for part in routes.segments(route)]
+def looseness(route: str) -> tuple[bool, Sequence[bool]]:
+    return "*" in route, [part.startswith(":") for part in routes.segments(route)]

@@ -9,13 +9,14 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from trout_nb.model.policy_data import POLICY
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.vocabulary import patterns
 from trout_nb.report.generated import statements
 from trout_nb.report.generated.literals import literal
 
 _ENDPOINTS = "endpoints.test.ts"
-_PAGE_SCRIPTS = ("vocabulary", "speculation", "timers", "elements", "overlays", "outline", "acting")
+_PAGE_SCRIPTS = ("vocabulary", "speculation", "elements", "overlays", "outline", "acting")
 _AS_THEY_ARE = ("package.json", "playwright.config.ts", "vitest.config.ts")
 
 
@@ -39,6 +40,7 @@ def support_files(settings: Mapping[str, object], script: Callable[[str], str]) 
         **found,
         **{name: _render(name) for name in _AS_THEY_ARE},
         "support/settings.ts": _render("settings.ts", settings=settings),
+        "support/policy-data.ts": _render("policy-data.ts", policy=POLICY.model_dump(mode="json")),
         "support/page.js": _render("page.js", scripts=map(script, _PAGE_SCRIPTS)),
         "support/vocabulary.ts": _render("vocabulary.ts", patterns=patterns(), script=script("vocabulary")),
     }

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { fill, glob, parametersOf } from "./routes";
+import { fill, glob, match, parametersOf } from "./routes";
 import { settings } from "./settings";
 
 export const projectRoot = fileURLToPath(new URL("../../..", import.meta.url));
@@ -28,7 +28,7 @@ export function secret(name: string, purpose: string): string {
   return value;
 }
 
-export const isLoopback = (url: string) => /^(127\.[\d.]+|\[::1\]|(.*\.)?localhost)$/.test(new URL(url).hostname);
+export const isLoopback = (url: string) => /^(127\.[\d.]+|0\.0\.0\.0|\[::1\]|(.*\.)?localhost)$/.test(new URL(url).hostname);
 
 /** A site's origin, and those that it commonly redirects to: https, with or without www. */
 export function twinsOf(url: string): string[] {
@@ -57,13 +57,22 @@ function choose(choice: string) {
   }
   const parsed = new URL(choice);
   const url = parsed.origin + parsed.pathname.replace(/\/+$/, "");
-  const own = all.find((entry) => new URL(entry.url).origin === parsed.origin) ?? all.find((entry) => isPreview(entry, parsed));
+  const own = all.find((entry) => entry.url === url) ?? all.find((entry) => new URL(entry.url).origin === parsed.origin) ?? all.find((entry) => isPreview(entry, parsed));
   // A secret goes only where it was given for.
   return own ? { ...own, url, guest: false } : { url, apiUrl: all[0]?.apiUrl, supabaseUrl: null, headers: {}, reads: [], guest: true };
 }
 
-export const deployment = choose(process.env.TROUT_URL?.trim() ?? "");
-if (new URL(deployment.url).pathname === "/") deployment.url = new URL(deployment.url).origin + settings.basePath;
+/** Where the routes begin. A URL copied from the address bar may end in one of them, which is no base path. */
+function appRoot(url: string): string {
+  const { origin, pathname } = new URL(url);
+  const path = pathname.slice(pathname.startsWith(settings.basePath) ? settings.basePath.length : 0).replace(/\/$/, "");
+  // A base path of the deployment's own would fit /:slug too.
+  const isScreen = /^\/[^:*]/.test(settings.screens.find(({ route }) => match(route, path))?.route ?? "");
+  return !path || isScreen ? origin + settings.basePath : url;
+}
+
+const chosen = choose(process.env.TROUT_URL?.trim() ?? "");
+export const deployment = { ...chosen, url: appRoot(chosen.url) };
 
 export const NO_ACCOUNTS = "TROUT_URL is neither a deployment of the project nor one of its previews, so it is given no accounts.";
 

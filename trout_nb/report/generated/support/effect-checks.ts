@@ -1,6 +1,7 @@
 // What a step did, and what another role is kept from. A check gives what is wrong, or nothing.
 import { rowsOf } from "./data-checks";
 import { stayed } from "./health-checks";
+import { PATTERNS, POLICY } from "./policy-data";
 import type { Screen } from "./screen";
 import { identities } from "./shapes";
 import type { Outline } from "./tab";
@@ -8,7 +9,7 @@ import { fieldsOf, isNamed } from "./traffic";
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
-const writesOf = ({ traffic }: Screen) => traffic.recent.filter(({ method, party }) => !["GET", "HEAD", "OPTIONS"].includes(method) && party !== "third");
+const writesOf = ({ traffic }: Screen) => traffic.recent.filter(({ method, party }) => !POLICY.reading_methods.includes(method) && party !== "third");
 
 export const effectChecks = {
   toHaveChanged: ({ before }: Screen, seen: Outline) => same(seen.texts, before?.texts) && "nothing changed",
@@ -36,10 +37,9 @@ export const effectChecks = {
 
   /** For each stopped write to a table, a read of no rows asks the database whether its columns exist. */
   async toWriteExistingColumns(screen: Screen) {
-    for (const write of writesOf(screen).filter(({ party, url }) => party === "supabase" && /\/rest\/v1\/[^/]+$/.test(url.pathname))) {
+    for (const write of writesOf(screen).filter(({ party, url }) => party === "supabase" && PATTERNS.table.test(url.pathname))) {
       const { body } = (await screen.get(`${write.url.origin}${write.url.pathname}?select=${fieldsOf(write)}&limit=0`)) as { body?: any };
-      // PostgreSQL's code for an unknown column, and PostgREST's for an unknown table.
-      if (["42703", "PGRST205"].includes(body?.code)) return `the database says: ${body.message}`;
+      if (POLICY.supabase.missing_column_codes.includes(body?.code)) return `the database says: ${body.message}`;
     }
   },
 

@@ -2,28 +2,26 @@
 // It works at the level of the browser, because page.route() misses redirects, workers and unload beacons.
 import fs from "node:fs";
 import path from "node:path";
-import type { Browser, BrowserType } from "@playwright/test";
+import { setTimeout as pause } from "node:timers/promises";
+import type { Browser, BrowserType, Page } from "@playwright/test";
 import { siteHeaders } from "./deployment";
 import { openGate, type Gate } from "./gate";
-import { carries, isSite, knownOrigins, rule, standInFor, type Sent } from "./policy";
-import { settings } from "./settings";
+import { UNKNOWN_CONTROL } from "./gets";
+import { isSent, isSite, knownOrigins, rule, type Permission } from "./policy";
+import { POLICY } from "./policy-data";
+import { carries, type Sent } from "./sent";
 
-/** How many pages each frame has asked for since a path was last opened, with every redirect and reload. */
-export type Loads = Map<string, number>;
-/** The password of the role that is signing in, and the URLs that it has gone to. */
-export type SigningIn = { password: string; sentTo: Set<string> };
-export type Guarded = { browser: Browser; loads: Loads; signingIn?: SigningIn; close(): Promise<void> };
+/** What the guard knows about one tab. */
+export type TabState = {
+  permission: Permission;
+  passwordLeft?: boolean;
+  /** How many pages each of its frames has asked for since a path was last opened, with every redirect and reload. */
+  loads: Map<string, number>;
+};
+export type Guarded = { browser: Browser; watch(page: Page): Promise<TabState>; close(): Promise<void> };
 type Command = [string, object];
 
-export const MAX_LOADS = settings.maxLoads;
-const ON_PATH = ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
-const FLAGS = [
-  "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-  "--disable-features=Reporting,NetworkErrorLogging,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,Translate,MediaRouter,OptimizationHints",
-  "--disable-quic",
-  "--dns-prefetch-disable",
-];
+const PATIENCE_FOR_A_FRAME = 1000;
 const REFUSE: Command = ["Fetch.failRequest", { errorReason: "BlockedByClient" }];
 const STAY: Command = ["Fetch.failRequest", { errorReason: "Aborted" }];
 const TYPES = { ".css": "text/css", ".html": "text/html", ".json": "application/json", ".svg": "image/svg+xml" };
@@ -41,30 +39,33 @@ function answer(sent: Sent, status: number, type: string, body: string): Command
   return ["Fetch.fulfillRequest", { responseCode: status, responseHeaders, body: Buffer.from(body).toString("base64") }];
 }
 
-function onRequest({ request, resourceType, frameId }, gate: Gate, secrets: Record<string, string>, { loads, signingIn }: Guarded): Command {
+function onRequest({ request, resourceType, frameId, redirectedRequestId }, tab: TabState, gate: Gate, secrets: Record<string, string>): Command {
+  if (!/^https?:/.test(request.url)) return REFUSE;
   if (resourceType === "Document") {
-    loads.set(frameId, (loads.get(frameId) ?? 0) + 1);
-    if (loads.get(frameId)! > MAX_LOADS) return STAY;
+    tab.loads.set(frameId, (tab.loads.get(frameId) ?? 0) + 1);
+    if (tab.loads.get(frameId)! > POLICY.max_documents) return STAY;
   }
   const sent: Sent = {
     method: request.method.toUpperCase(),
     url: new URL(request.url),
     headers: Object.fromEntries(Object.entries<string>(request.headers).map(([name, value]) => [name.toLowerCase(), value])),
     body: Buffer.concat((request.postDataEntries ?? []).map(({ bytes }) => Buffer.from(bytes ?? "", "base64"))).toString(),
+    resource: resourceType,
+    redirected: Boolean(redirectedRequestId),
   };
-  const { action, url } = rule(sent, signingIn?.password);
+  const ruling = rule(sent, tab.permission);
+  const { action, url, standIn } = ruling;
   if (action === "preflight") return answer(sent, 204, "text/plain", "");
-  if (action === "stand_in") {
-    const { status, content_type, body } = standInFor(sent);
+  if (standIn) {
+    const { status, content_type, body } = standIn;
     if (typeof body !== "string") return answer(sent, status, content_type ?? "application/json", JSON.stringify(body));
     return answer(sent, status, content_type ?? TYPES[path.extname(sent.url.pathname)] ?? "text/javascript", body);
   }
-  if (action !== "send" && action !== "send_as_get") return REFUSE;
-  if (signingIn && carries(sent, signingIn.password)) {
+  if (!isSent(ruling)) return REFUSE;
+  if (tab.permission.password && carries(sent, tab.permission.password) && !sent.redirected) {
     // A page that retries would lock the account.
-    const where = sent.url.origin + sent.url.pathname;
-    if (signingIn.sentTo.has(where)) return REFUSE;
-    signingIn.sentTo.add(where);
+    if (tab.passwordLeft) return REFUSE;
+    tab.passwordLeft = true;
   }
   gate.admit(sent.url);
   // Headers are added hop by hop, so that a redirect cannot carry a secret to another origin.
@@ -88,7 +89,7 @@ async function start(chromium: BrowserType, options: object): Promise<Browser> {
   const chosen = process.env.TROUT_BROWSER?.trim().replace(/^"|"$/g, "");
   if (chosen) return chromium.launch({ ...options, executablePath: fs.existsSync(chosen) ? chosen : (which(chosen) ?? chosen) });
   return chromium.launch(options).catch((error) => {
-    const executablePath = ON_PATH.map(which).find(Boolean);
+    const executablePath = POLICY.chromium.executables.map(which).find(Boolean);
     if (!executablePath || !error.message.includes("Executable doesn't exist")) throw error;
     return chromium.launch({ ...options, executablePath });
   });
@@ -97,20 +98,40 @@ async function start(chromium: BrowserType, options: object): Promise<Browser> {
 export async function launchGuarded(chromium: BrowserType, headless = true): Promise<Guarded> {
   const secrets = siteHeaders();
   const gate = await openGate(knownOrigins);
-  const browser = await start(chromium, { headless, proxy: undefined, args: [...FLAGS, ...gate.flags] });
-  const guarded: Guarded = { browser, loads: new Map(), close: () => browser.close().finally(gate.close) };
+  const browser = await start(chromium, { headless, proxy: undefined, args: [...POLICY.chromium.arguments, ...gate.flags] });
+  const tabs = new Map<string, TabState>();
+  const parents = new Map<string, string>();
+
+  async function watch(page: Page): Promise<TabState> {
+    const own = await page.context().newCDPSession(page);
+    own.on("Page.frameAttached", ({ frameId, parentFrameId }) => parents.set(frameId, parentFrameId));
+    await own.send("Page.enable");
+    const tab = { permission: {}, loads: new Map() };
+    tabs.set((await own.send("Target.getTargetInfo")).targetInfo.targetId, tab);
+    return tab;
+  }
+
+  /** A frame inside a tab may read what the tab may. Anything else needs evidence for each GET. */
+  async function tabOf({ frameId, resourceType }): Promise<TabState> {
+    if (tabs.has(frameId)) return tabs.get(frameId)!;
+    // A frame's first request can come before its tab has told of it.
+    for (const end = Date.now() + PATIENCE_FOR_A_FRAME; resourceType === "Document" && !parents.has(frameId) && Date.now() < end; ) await pause(20);
+    while (parents.has(frameId)) frameId = parents.get(frameId);
+    const outer = tabs.get(frameId) ?? { permission: { control: UNKNOWN_CONTROL }, loads: new Map() };
+    return { permission: { ...outer.permission, password: undefined }, loads: outer.loads };
+  }
 
   // The session is never detached: paused requests would leave.
   const session = await browser.newBrowserCDPSession();
-  session.on("Fetch.requestPaused", (event) => {
+  session.on("Fetch.requestPaused", async (event) => {
     let [command, details] = REFUSE;
     try {
       const replied = "responseStatusCode" in event || "responseErrorReason" in event;
-      [command, details] = replied ? onDocument(event) : onRequest(event, gate, secrets, guarded);
+      [command, details] = replied ? onDocument(event) : onRequest(event, await tabOf(event), gate, secrets);
     } finally {
       session.send(command as never, { ...details, requestId: event.requestId } as never).catch(() => "the page has gone");
     }
   });
   await session.send("Fetch.enable", { patterns: [{ urlPattern: "*" }, { resourceType: "Document", requestStage: "Response" }] });
-  return guarded;
+  return { browser, watch, close: () => browser.close().finally(gate.close) };
 }

@@ -4,7 +4,7 @@ import type { Screen } from "./screen";
 import { settings } from "./settings";
 import type { Outline } from "./tab";
 import { isNamed, type Exchange } from "./traffic";
-import { says, saysAny } from "./vocabulary";
+import { says } from "./vocabulary";
 
 type Known = { known?: string[] };
 
@@ -33,7 +33,7 @@ export const healthChecks = {
     if (seen.elements.some(({ hint }) => hint === "password")) return;
     if (stayed(screen)) return !(seen.texts.length <= 10 && seen.texts.some((text) => says(text, "denial"))) && "it was let in";
     const { path, asked } = screen;
-    const away = path === "/" || !path.startsWith("/") || saysAny(path, "sign_in", "denial") || (says(asked, "admin") && !path.startsWith(`${asked}/`));
+    const away = path === "/" || !path.startsWith("/") || says(path, "sign_in", "denial") || (says(asked, "admin") && !path.startsWith(`${asked}/`));
     return !away && `it landed on ${path}`;
   },
 

@@ -10,7 +10,7 @@ export type Reply = Answer & {
   /** How many of the owner's rows it has too. A count, so that no report quotes them. */
   rowsAlsoIn(owners: Answer): number;
 };
-export type HeadersFor = (url: URL) => Promise<Record<string, string>>;
+type HeadersFor = (url: URL) => Promise<Record<string, string>>;
 
 const MOST_HOPS = 10;
 
@@ -21,7 +21,7 @@ export async function get(path: string, { base = "site" } = {}, headersFor: Head
   let url = first;
   for (let hop = 0; hop < MOST_HOPS; hop++) {
     const headers = { accept: "application/json, */*;q=0.8", ...(await headersFor(url)), ...(isSite(url) ? siteHeaders() : {}) };
-    if (rule({ method: "GET", url, headers, body: "" }).action !== "send") break;
+    if (rule({ method: "GET", url, headers, body: "", resource: "Document" }).action !== "send") break;
     const response = await fetch(url, { headers, redirect: "manual", signal: AbortSignal.timeout(30_000) }).catch((error) => {
       // The error for a malformed header would quote its value.
       throw new Error(`${url.origin} gave no answer (${error.cause?.code ?? error.name}).`);

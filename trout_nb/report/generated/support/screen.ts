@@ -2,13 +2,19 @@
 import { createHash } from "node:crypto";
 import type { Locator } from "@playwright/test";
 import { samplePath } from "./deployment";
+import type { Control } from "./gets";
 import { get, type Reply } from "./requests";
 import { escaped, fill, match, parametersOf, sourceOf } from "./routes";
 import { settings } from "./settings";
 import { isOk, rowsIn } from "./shapes";
 import { Tab, type Element, type Outline } from "./tab";
+import { says } from "./vocabulary";
 
 type Wanted = { name?: string; to?: string };
+
+const SHOWS: Control = { name: "", kind: "shows" };
+
+const kindOfClick = ({ role, hint, name, handle }: Element) => (role === "tab" || hint === "popup" || says(name || handle, "paging", "opens") ? "shows" : "other");
 
 /** The selector engine behind getByRole. It runs in the page. */
 export const troutEngine = () => ({
@@ -52,12 +58,12 @@ export class Screen extends Tab {
   }
 
   click(role: string, name: string): Promise<void> {
-    return this.take({ role, name }, async (control) => (await this.clickAt(control.index), control.name));
+    return this.take({ role, name }, kindOfClick, async (control) => (await this.clickAt(control.index), control.name));
   }
 
   /** Searches for the word of a row's title that the fewest rows share. */
   async search(name: string): Promise<void> {
-    await this.take({ role: "textbox", name }, async (control, before) => {
+    await this.take({ role: "textbox", name }, () => "shows", async (control, before) => {
       const term = this.searchTerm(before);
       await this.typeAt(control.index, term);
       if (!(await this.apply(control.index))) await this.page.keyboard.press("Enter");
@@ -68,7 +74,7 @@ export class Screen extends Tab {
 
   /** Picks another option of a list. */
   choose(name: string): Promise<void> {
-    return this.take({ role: "combobox", name }, async (control) => {
+    return this.take({ role: "combobox", name }, () => "picks", async (control) => {
       const native = await this.call("choose", control.index);
       if (typeof native === "string") await this.apply(control.index);
       const chosen = typeof native === "string" ? native : await this.pick(control.index);
@@ -80,7 +86,7 @@ export class Screen extends Tab {
   /** Fills in the button's form with made-up values, and presses it. The guard stops what it sends. */
   submit(name: string): Promise<void> {
     const button = { role: "button", name, inForm: true };
-    return this.take(button, async (control) => {
+    return this.take(button, () => "sends", async (control) => {
       await this.call("fill", control.form, "export");
       await this.settle();
       for (let picker; typeof (picker = await this.call("nextPicker")) === "number"; await this.settle()) {
@@ -97,7 +103,7 @@ export class Screen extends Tab {
     const rows = before.rows.filter((row) => row.clickable && row.region === "main");
     const row = rows.find(({ texts }) => texts.some((text) => fetched.has(text))) ?? rows[0];
     if (!row) throw new Error("No row can be clicked.");
-    await this.beginStep();
+    await this.beginStep(SHOWS);
     await this.clickAt(before.rows.indexOf(row), "rowNodes");
     this.before = before;
     await this.settle();
@@ -114,11 +120,15 @@ export class Screen extends Tab {
   private async pick(list: number): Promise<string | undefined> {
     const native = await this.call("choose", list);
     if (typeof native === "string") return native;
+    // Opening a list only shows it, whatever choosing from it may do.
+    const choosing = this.state.permission;
+    this.state.permission = { control: SHOWS };
     await this.clickAt(list);
     let { elements } = await this.settle();
     const first = () => elements.find(({ role }) => role === "option");
     // A list that is still sliding in would lose the click.
     for (const deadline = Date.now() + 3000; first()?.covered && Date.now() < deadline; ) ({ elements } = await this.settle());
+    this.state.permission = choosing;
     if (!first()) return undefined;
     const options = elements.filter(({ role, hint, disabled }) => role === "option" && hint !== "selected" && !disabled);
     const index = elements.indexOf(options.find(({ name }) => this.fetched.has(name)) ?? options[0]);
@@ -126,7 +136,11 @@ export class Screen extends Tab {
     return elements[index]?.name ?? "";
   }
 
-  private async take(wanted: { role: string; name: string; inForm?: boolean }, act: (control: Element & { index: number }, before: Outline) => Promise<string>) {
+  private async take(
+    wanted: { role: string; name: string; inForm?: boolean },
+    kindOf: (control: Element) => Control["kind"],
+    act: (control: Element & { index: number }, before: Outline) => Promise<string>,
+  ) {
     // A form may keep its button disabled until it is filled in.
     const problem = (control?: Element) => (!control ? "gone" : control.disabled ? !wanted.inForm && "disabled" : control.covered && "covered");
     const locate = () => this.call("locate", { ...wanted, layout: true });
@@ -135,7 +149,7 @@ export class Screen extends Tab {
     const before = await this.read();
     const control = await locate();
     if (problem(control)) throw new Error(`The ${wanted.role} "${wanted.name}" is ${problem(control)}.`);
-    await this.beginStep();
+    await this.beginStep({ name: control.name || control.handle, kind: kindOf(control) });
     this.step = { term: await act(control, before), searched: false };
     this.before = before;
     await this.settle();

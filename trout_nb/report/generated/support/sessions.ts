@@ -5,6 +5,7 @@ import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { deployment, isLoopback, NO_ACCOUNTS, projectRoot, secret } from "./deployment";
 import type { Guarded } from "./guard";
+import { knownOrigins } from "./policy";
 import { Screen } from "./screen";
 import { settings } from "./settings";
 import { signIn } from "./sign-in";
@@ -46,7 +47,7 @@ function load(file: string) {
   }
 }
 
-async function newScreen({ browser, loads }: Guarded, session: Session): Promise<Screen> {
+async function newScreen({ browser, watch }: Guarded, session: Session): Promise<Screen> {
   const context = await browser.newContext({
     storageState: (session.state ?? { cookies: [], origins: [] }) as never,
     viewport: { width: 1280, height: 900 },
@@ -58,7 +59,8 @@ async function newScreen({ browser, loads }: Guarded, session: Session): Promise
     acceptDownloads: false,
     // A proxy in the project's Playwright configuration would take the gate's place.
     proxy: undefined,
-    ignoreHTTPSErrors: isLoopback(deployment.url),
+    // A development server signs its own certificate. That is accepted only if nothing known is remote.
+    ignoreHTTPSErrors: knownOrigins.every(isLoopback),
   });
   await context.addInitScript({ content: PAGE_SCRIPT });
   if (session.tabStorage?.[1].length) {
@@ -66,7 +68,8 @@ async function newScreen({ browser, loads }: Guarded, session: Session): Promise
       if (location.origin === origin && !sessionStorage.length) for (const [key, value] of items) sessionStorage.setItem(key, value);
     }, session.tabStorage);
   }
-  return new Screen(await context.newPage(), { ...session.credentials }, loads);
+  const page = await context.newPage();
+  return new Screen(page, { ...session.credentials }, await watch(page));
 }
 
 const stateOf = (screen: Screen) => screen.page.context().storageState({ indexedDB: true });
@@ -74,7 +77,7 @@ const stateOf = (screen: Screen) => screen.page.context().storageState({ indexed
 async function begin(guard: Guarded, role: string): Promise<Session> {
   const screen = await newScreen(guard, {});
   try {
-    await signIn(screen, guard, role);
+    await signIn(screen, role);
     const tabStorage = await screen.page.evaluate(() => [location.origin, "__trout" in window ? Object.entries(sessionStorage).filter((item) => /token|auth|user/i.test(String(item))) : []]);
     return { state: await stateOf(screen), credentials: screen.credentials, tabStorage } as Session;
   } catch (error) {

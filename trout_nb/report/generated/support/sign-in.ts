@@ -1,11 +1,11 @@
 // Signs a role in through the app's own form. The form is known by its structure, and its words can rule it out.
 import { accountOf } from "./deployment";
-import type { Guarded } from "./guard";
-import { carries, purposeOf } from "./policy";
+import { purposeOf } from "./policy";
+import { carries } from "./sent";
 import { settings } from "./settings";
 import { isOk } from "./shapes";
 import type { Element, Outline, Tab } from "./tab";
-import { says, saysAny } from "./vocabulary";
+import { says } from "./vocabulary";
 
 type Form = { identifier: number; password: number; submit: number };
 
@@ -15,7 +15,7 @@ const SLOWEST_SCREEN = 30_000;
 const SLOWEST_SESSION = 5000;
 
 const namesSignIn = (text: string) => says(text, "sign_in");
-const doesMore = (text: string) => saysAny(text, "acts", "sign_up", "password_change");
+const doesMore = (text: string) => says(text, "acts", "sign_up", "password_change");
 
 /** A form that deletes the account asks for the same two fields, so its button and its heading have to be read. */
 function isSignIn(button: string, heading: string, path: string): boolean {
@@ -49,16 +49,16 @@ function formIn({ elements, texts, frame_texts }: Outline, path: string, needs: 
 }
 
 /** Controls that may bring the form out: a tab, a toggle, a button that opens a dialog. */
-function openersIn({ elements }: Outline, tab: Tab): number[] {
+function openersIn({ elements }: Outline, tab: Tab): (Element & { index: number })[] {
   const there = namesSignIn(tab.path) || elements.some(({ hint }) => hint.includes("password"));
   const rank = ({ name, role }: Element) => (namesSignIn(name) ? 0 : 2) + (role === "tab" ? 0 : 1);
   return elements
     .filter(({ role, hint, disabled, covered }) => ["tab", "button", "link"].includes(role) && !["selected", "submit"].includes(hint) && !disabled && !covered)
     .filter(({ name, role, region }) => namesSignIn(name) || (there && role !== "link" && region !== "frame"))
-    .filter(({ name }) => !says(name, "acts"))
+    .filter(({ name }) => !says(name, "acts") && (namesSignIn(name) || !doesMore(name)))
     .filter(({ to }) => !to || (tab.pathOf(to) ?? tab.path) !== tab.path)
     .sort((a, b) => rank(a) - rank(b))
-    .map((opener) => elements.indexOf(opener));
+    .map((opener) => ({ ...opener, index: elements.indexOf(opener) }));
 }
 
 /** Everything in the browser that could be a session. */
@@ -69,7 +69,7 @@ async function stored({ page }: Tab): Promise<string[]> {
 }
 
 /** The password is sent at most once. */
-export async function signIn(tab: Tab, guard: Guarded, role: string): Promise<void> {
+export async function signIn(tab: Tab, role: string): Promise<void> {
   const account = accountOf(role);
   const cannot = (why: string) => new Error(`Could not sign in as ${role}: ${why}.`);
 
@@ -85,9 +85,9 @@ export async function signIn(tab: Tab, guard: Guarded, role: string): Promise<vo
     if ((tab.status ?? 0) >= 500) throw cannot(`${settings.signIn} answered ${tab.status}`);
     if (attempt) {
       const opener = openersIn(await tab.read(), tab)[attempt - 1];
-      if (opener === undefined) break;
-      await tab.beginStep();
-      await tab.clickAt(opener);
+      if (!opener) break;
+      await tab.beginStep({ name: opener.name, kind: namesSignIn(opener.name) ? "shows" : "other" });
+      await tab.clickAt(opener.index);
       await tab.settle();
     }
     const before = await tab.read();
@@ -95,18 +95,17 @@ export async function signIn(tab: Tab, guard: Guarded, role: string): Promise<vo
     if (!form || (form.password < 0 && !namesSignIn(tab.path))) continue;
 
     const earlier = await stored(tab);
-    const sentTo = new Set<string>();
-    guard.signingIn = { password: account.password, sentTo };
+    tab.state.permission = { password: account.password };
     try {
       const seen = await submit(form);
       const second = form.password < 0 && formIn(seen, tab.path, "password");
       if (second) await submit(second);
     } finally {
-      guard.signingIn = undefined;
+      tab.state.permission = {};
     }
     const sent = tab.traffic.exchanges.filter((exchange) => !exchange.blocked);
     const answer = sent.findLast((one) => purposeOf(one.sent) === "sign_in" && !isOk(one)) ?? sent.findLast((one) => carries(one.sent, account.password));
-    if (!answer && !sentTo.size) continue;
+    if (!answer && !tab.state.passwordLeft) continue;
     if (answer && !isOk(answer)) throw cannot(answer.status ? `the app answered ${answer.status}` : "the app did not answer");
     // A provider with a host of its own says no with a status. Others answer 200 and show the form again.
     const trusted = ["supabase", "provider"].includes(answer?.party);

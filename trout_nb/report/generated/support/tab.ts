@@ -2,13 +2,17 @@
 import { setTimeout as pause } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { deployment } from "./deployment";
-import { MAX_LOADS, type Loads } from "./guard";
+import type { Control } from "./gets";
+import type { TabState } from "./guard";
 import { isSite } from "./policy";
+import { POLICY } from "./policy-data";
+import { match } from "./routes";
 import { settings } from "./settings";
 import { stringsIn } from "./shapes";
 import { isCall, Traffic, type Credentials } from "./traffic";
+import { says } from "./vocabulary";
 
-export type Element = { role: string; name: string; pieces: string[]; region: string; to: string; hint: string; disabled: boolean; covered: boolean; form: number | null };
+export type Element = { role: string; name: string; handle: string; pieces: string[]; region: string; to: string; hint: string; disabled: boolean; covered: boolean; form: number | null };
 export type Row = { group: number; region: string; listed: boolean; clickable: boolean; texts: string[] };
 export type Outline = typeof NOTHING;
 
@@ -34,7 +38,7 @@ export class Tab {
   /** The path that was asked for. */
   asked = "/";
 
-  constructor(readonly page: Page, readonly credentials: Credentials, private loads: Loads) {
+  constructor(readonly page: Page, readonly credentials: Credentials, readonly state: TabState) {
     this.traffic = new Traffic(page, credentials);
     page.on("popup", (popup) => popup.close().catch(() => "it has closed itself"));
   }
@@ -71,7 +75,8 @@ export class Tab {
     // A change of the fragment alone would not load the page anew.
     if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
     this.traffic.reset();
-    this.loads.clear();
+    this.state.loads.clear();
+    this.state.permission = { wary: says(settings.screens.find(({ route }) => match(route, path))?.route ?? path, "acts") };
     this.asked = path;
     await this.page.goto(deployment.url + (settings.hashRoutes ? "/#" : "") + path, { waitUntil: "commit", timeout: LIMIT }).catch((error) => {
       // A redirect to a third party ends at the guard, and an empty error page is still an answer.
@@ -99,7 +104,7 @@ export class Tab {
     let [looks, loaded, since] = ["", traffic.document, started];
     while (Date.now() < started + LIMIT) {
       await pause(50);
-      if (traffic.documents.length > MAX_LOADS) throw new Error(`${this.asked} keeps reloading or redirecting.`);
+      if (traffic.documents.length > POLICY.max_documents) throw new Error(`${this.asked} keeps reloading or redirecting.`);
       if (traffic.busy && Date.now() > traffic.movedAt + 1000) traffic.stopAwaiting((await this.call("sharedWorkers")) ?? []);
       if (traffic.busy) continue;
       const seen = await this.read();
@@ -129,8 +134,9 @@ export class Tab {
     await field.evaluate((node, text) => (node.focus(), node.select?.(), document.execCommand("insertText", false, text)), text);
   }
 
-  /** From here on a dialog is the test's doing, and is no longer dismissed. */
-  async beginStep(): Promise<void> {
+  /** From here on a dialog is the test's doing, and is no longer dismissed. With a `control`, a GET needs evidence that it only reads. */
+  async beginStep(control?: Control): Promise<void> {
+    this.state.permission = { password: this.state.permission.password, control };
     await this.page.evaluate(() => Object.assign((window as any).__trout, { stepped: true }).forgetTimers());
     this.traffic.since = this.traffic.exchanges.length;
   }

@@ -1,7 +1,9 @@
 // The requests and uncaught errors of one page.
 import type { Page, Request } from "@playwright/test";
-import { contentOf, partyOf, purposeOf, rpcAsGet, type Party, type Sent } from "./policy";
+import { partyOf, purposeOf, rpcAsGet, type Party } from "./policy";
+import { PATTERNS, POLICY } from "./policy-data";
 import { match } from "./routes";
+import { contentOf, isPrefetch, type Sent } from "./sent";
 import type { Answer } from "./shapes";
 
 /** The headers with which a role last called each origin. */
@@ -36,7 +38,7 @@ export function isNamed(exchange: Exchange, name: string): boolean {
 export function fieldsOf({ sent }: Exchange): string[] {
   const rows = [contentOf(sent)].flat().filter((row) => row && typeof row === "object");
   const filled = rows.flatMap(Object.entries).filter(([, value]) => !['""', "null", "{}", "[]"].includes(JSON.stringify(value)));
-  return [...new Set(filled.map(([name]) => name.replace(/^_?\d+_/, "")))].filter((name) => /^[\p{L}_][\p{L}\d_-]*$/u.test(name));
+  return [...new Set(filled.map(([name]) => name.replace(PATTERNS.field_number, "")))].filter((name) => /^[\p{L}_][\p{L}\d_-]*$/u.test(name));
 }
 
 export class Traffic {
@@ -91,7 +93,7 @@ export class Traffic {
   /** The answered calls of that name. A query that gained or lost a filter is still the same query. */
   replies(name: string, filters = ""): Exchange[] {
     const answered = this.recent.filter((one) => isCall(one) && one.status && (one.status < 300 || one.status >= 400));
-    const named = answered.filter((one) => isNamed(one, name) && !one.url.searchParams.has("_rsc"));
+    const named = answered.filter((one) => isNamed(one, name) && !one.url.searchParams.has(POLICY.router_parameter));
     const filtersOf = ({ url }: Exchange) => [...new Set(url.searchParams.keys())].filter((key) => !NOT_FILTERS.includes(key)).sort().join(" ");
     const exact = named.filter((one) => filtersOf(one) === filters);
     return exact.length ? exact : named;
@@ -108,8 +110,9 @@ export class Traffic {
 
   private started(request: Request, page: Page): void {
     const headers = request.headers();
-    if (!request.url().startsWith("http") || "next-router-prefetch" in headers) return;
+    if (!request.url().startsWith("http")) return;
     const sent = { method: request.method().toUpperCase(), url: new URL(request.url()), headers, body: request.postData() ?? "" };
+    if (isPrefetch(sent)) return;
     const party = partyOf(sent);
     const session = party === "provider" || Boolean(purposeOf(sent));
     const asGet = party === "supabase" ? rpcAsGet(sent) : undefined;
@@ -119,7 +122,7 @@ export class Traffic {
     if (resource === "document") for (const earlier of this.open.values()) earlier.awaited = false;
 
     const own = Object.entries(headers).filter(([name]) => name === "authorization" || name === "apikey");
-    if (own.length && party !== "third" && sent.url.searchParams.get("grant_type") === null) this.credentials[sent.url.origin] = Object.fromEntries(own);
+    if (own.length && party !== "third" && !["refresh", "sign_in"].includes(purposeOf(sent)!)) this.credentials[sent.url.origin] = Object.fromEntries(own);
 
     const repeatable = (url: URL) => String(url).replace(/\d{10,}/g, "");
     // A page that loads itself again is not polling: it starts over.
