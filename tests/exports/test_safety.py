@@ -59,9 +59,9 @@ def test_no_get_reaches_a_route_that_writes_or_signs_out_or_carries_a_mutation(s
     ]
     sent = {
         "/app/orders/new": "",
-        "/app/catalog-offers": "?next=/logout",
+        "/app/catalog-offers": "?type=eq.logout",
         "/app/search": "?query=mutation+testing",
-        "/app/graphql": "?query=" + quote('{ genes(like: "} mutation {") { mutation { id } } }'),
+        "/app/graphql": "?query=" + quote("{ genes { mutation { id } } }"),
         "/app/hop": "",
     }
     script = f"""Promise.allSettled({json.dumps([*refused, *map("".join, sent.items())])}.map((url) => fetch(url)))
