@@ -23,6 +23,7 @@ from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
 from trout_nb.model.debugging import chosen, debug
+from trout_nb.model.policy_data import POLICY
 from trout_nb.model.routes import generalise
 from trout_nb.model.settings import Deployment
 from trout_nb.model.verdict import BlockedRequest, summed
@@ -31,7 +32,7 @@ from trout_nb.model.visit import Sabotage
 _REFUSE: Command = ("Fetch.failRequest", {"errorReason": "BlockedByClient"})
 _STAY: Command = ("Fetch.failRequest", {"errorReason": "Aborted"})
 """Refuses a navigation and leaves the page where it is, with no error page in its place."""
-MAX_DOCUMENTS = 25
+MAX_DOCUMENTS = POLICY.max_documents
 _FRAME_WAITS = 20
 _UNCACHED = replies.listed({"content-type": "text/html", "cache-control": "no-store"})
 _CREDENTIALS = ("authorization", "apikey")

@@ -11,6 +11,7 @@ from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Blame, Check, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.payload import records_in
+from trout_nb.model.policy_data import POLICY
 from trout_nb.model.redaction import redact
 from trout_nb.model.vocabulary import says
 
@@ -193,8 +194,7 @@ class ColumnsExist(Check):
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
         for read in seen.replays:
-            # PostgreSQL's codes for an unknown column and table, and newer PostgREST's own for the latter.
-            if isinstance(read.body, dict) and read.body.get("code") in ("42703", "42P01", "PGRST205"):
+            if isinstance(read.body, dict) and read.body.get("code") in POLICY.missing_column_codes:
                 reason = redact(str(read.body.get("message")))[:120]
                 return Miss(f"the database would refuse what it sends ({reason})", request=read.path)
         return None
