@@ -146,11 +146,14 @@ class Browser:
         tab.permit.sabotage, tab.permit.calling = visit.sabotage, visit.base is not None
         disposable = self._deployment.disposable
         tab.permit.leave = Leave(writes=disposable and visit.may_write, wary=says(visit.target, "acts"))
+        if visit.base:
+            seen = await tab.call_endpoint(visit, self._url(visit))
+            return replace(seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline))
         await tab.draw(whole=bool(visit.steps or legible))
         writing_steps = disposable and any(step.may_write for step in visit.steps)
         await tab.open(visit, self._url(visit), session.script(visit, writes=writing_steps))
         seen = await (take_steps(tab, visit, disposable) if visit.steps else tab.settle())
-        on_page = not (visit.base or seen.trouble)
+        on_page = not seen.trouble
         if visit.take and on_page and not visit.steps and await tab.call("tick"):
             seen = await tab.settle()
         seen = replace(

@@ -49,6 +49,8 @@ class Pass:
     sabotage: Sabotage | None = None
     calling: bool = False
     """The tab is loading an endpoint, and does so with the role's credentials."""
+    reply: replies.Reply | None = None
+    """What that endpoint answered."""
     closing: bool = False
     """The tab is about to leave its page, and would lose a refreshed token."""
     password_left: bool = False
@@ -201,18 +203,19 @@ class Guard:
             await self._keep_refresh(event, token)
         if status is None or request.method == "OPTIONS":
             return "Fetch.continueRequest", {}
+        document = event["resourceType"] == "Document"
+        let_through = permit.sabotage is Sabotage.REDIRECT_DROPPED and document and status >= 300
+        if permit.calling and document and (let_through or not replies.redirects(event)):
+            # An endpoint's reply is read here. Showing it as a page would cost more than the request did.
+            permit.reply = (
+                replies.Reply(200, {}, None) if let_through else await replies.read(self._cdp, event)
+            )
+            return _STAY
+        if let_through:
+            return replies.fulfil(200, _UNCACHED, b"<main><h1>Let through</h1><button>Go on</button></main>")
         if permit.sabotage is Sabotage.SCRIPT_MISSING and event["resourceType"] == "Script":
             return replies.fulfil(404, _UNCACHED, b"")
-        if (
-            permit.sabotage is Sabotage.REDIRECT_DROPPED
-            and event["resourceType"] == "Document"
-            and status >= 300
-        ):
-            return replies.fulfil(200, _UNCACHED, b"<main><h1>Let through</h1><button>Go on</button></main>")
         kept = [header for header in headers if header["name"].lower() != "speculation-rules"]
-        if permit.calling and status < 300 and replies.may_be_too_large(headers):
-            # Chromium would spend minutes on drawing a huge reply as a page.
-            return replies.fulfil(status, replies.decoded(kept), await replies.bounded_body(self._cdp, event))
         if len(kept) < len(headers):
             return "Fetch.continueResponse", {"responseCode": status, "responseHeaders": kept}
         return "Fetch.continueRequest", {}

@@ -3,6 +3,7 @@
 import base64
 import json
 import mimetypes
+from dataclasses import dataclass
 from typing import Any
 
 from playwright.async_api import CDPSession
@@ -22,15 +23,29 @@ async def body(cdp: CDPSession, event: Event) -> bytes:
     return _bytes(found["body"], found["base64Encoded"])
 
 
-def may_be_too_large(headers: Headers) -> bool:
-    """A stream of events has no end to read up to."""
-    named = {header["name"].lower(): header["value"] for header in headers}
-    size = named.get("content-length", "")
-    small = size.isdecimal() and int(size) <= MAX_REPLY_BYTES and "content-encoding" not in named
-    return not small and "event-stream" not in named.get("content-type", "")
+@dataclass(frozen=True, repr=False)
+class Reply:
+    status: int
+    headers: dict[str, str]
+    body: bytes | None
+    """None unless it is JSON."""
 
 
-async def bounded_body(cdp: CDPSession, event: Event) -> bytes:
+def redirects(event: Event) -> bool:
+    return event["responseStatusCode"] in (301, 302, 303, 307, 308) and "location" in _named(event)
+
+
+async def read(cdp: CDPSession, event: Event) -> Reply:
+    headers = _named(event)
+    has_json = "json" in headers.get("content-type", "") and event["responseStatusCode"] not in (204, 304)
+    return Reply(event["responseStatusCode"], headers, await _bounded_body(cdp, event) if has_json else None)
+
+
+def _named(event: Event) -> dict[str, str]:
+    return {header["name"].lower(): header["value"] for header in event.get("responseHeaders", [])}
+
+
+async def _bounded_body(cdp: CDPSession, event: Event) -> bytes:
     """Empty if it is past the limit, in which case the rest is never fetched."""
     taken = await cdp.send("Fetch.takeResponseBodyAsStream", {"requestId": event["requestId"]})
     content, part = bytearray(), {"eof": False}

@@ -48,7 +48,7 @@ def _read(path: Path) -> StorageState:
 async def write_back(context: BrowserContext, path: Path) -> None:
     """Keeps the rotated tokens for the next run, readable by their owner alone."""
     try:
-        state = json.dumps(await context.storage_state())
+        state = json.dumps(await context.storage_state(indexed_db=True))
     except Error:
         return
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as fresh:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from playwright.async_api import CDPSession, Error, Page, ViewportSize
+from playwright.async_api import CDPSession, Error, Frame, Page, ViewportSize
 
 from trout_nb.deployment.database import user_id
 from trout_nb.deployment.guard import Pass
@@ -65,6 +65,7 @@ class Tab:
         self._script_id: str | None = None
         self._uncached = False
         self._drawn = True
+        self._frozen = False
         self._outline: dict[str, Any] = {}
         self._visit: Visit
         page.on("request", lambda request: self.traffic.started(request))
@@ -73,12 +74,15 @@ class Tab:
         page.on("requestfailed", lambda request: self.traffic.failed(request))
         page.on("pageerror", lambda error: self.traffic.threw(error))
         page.on("worker", lambda worker: self.traffic.worker_began(worker.url))
+        page.on("framenavigated", self._navigated)
         page.on("popup", _close)
 
     async def open(self, visit: Visit, url: str, script: str) -> None:
         """Starts loading `url`. What became of that is in the traffic."""
-        self._visit, self.traffic, self.since = visit, Traffic(self._policy), 0
-        self.permit.documents, self.timeline = 0, []
+        # Going to the address that a page has, or to a part of it, would not load it afresh.
+        if self._frozen and ("#" in url or url == self.page.url):
+            await self._leave()
+        self._begin(visit)
         if visit.sabotage is Sabotage.SCRIPT_MISSING:
             # A script that comes from memory is no request, and could not be made to go missing.
             await self._cdp.send("Network.enable")
@@ -89,6 +93,22 @@ class Tab:
         with contextlib.suppress(Error):
             await self.page.goto(url, wait_until="commit", timeout=LIMIT * 1000)
 
+    async def call_endpoint(self, visit: Visit, url: str) -> Observation:
+        """Asks for `url` as the address bar would. The guard reads the reply, and the tab stays where it is."""
+        self._begin(visit)
+        deadline = time.monotonic() + LIMIT
+        with contextlib.suppress(Error):
+            await self.page.goto(url, wait_until="commit", timeout=LIMIT * 1000)
+        while (self.traffic.in_flight() or not self.traffic.sent()) and time.monotonic() < deadline:
+            await self.traffic.next_change()
+        if self.permit.reply:
+            self.traffic.answered_at_guard(self.permit.reply)
+        return self._without_page() or await self._at_limit()
+
+    def _begin(self, visit: Visit) -> None:
+        self._visit, self.traffic, self.since, self.timeline = visit, Traffic(self._policy), 0, []
+        self.permit.documents, self.permit.reply = 0, None
+
     async def draw(self, whole: bool) -> None:
         """Only the mouse and the camera need pixels. The page is laid out the same, and cannot tell."""
         if whole != self._drawn:
@@ -98,7 +118,7 @@ class Tab:
             self._drawn = whole
 
     async def park(self) -> None:
-        """Leaves the page, once no renewed session is on its way to it."""
+        """Ends the visit, once no renewed session is on its way to it."""
         self.permit.closing = True
         deadline = time.monotonic() + LIMIT
         if any(exchange.session for exchange in self.traffic.in_flight()):
@@ -114,8 +134,31 @@ class Tab:
             await self._cdp.send("Network.setCacheDisabled", {"cacheDisabled": False})
             await self._cdp.send("Network.disable")
             self._uncached = False
-        await self.page.goto("about:blank", timeout=5000)
+        if not await self._can_stay():
+            await self._leave()
         self.permit.closing = False
+
+    async def _can_stay(self) -> bool:
+        """A page that was only loaded, and can do nothing more, stays until the next visit replaces it."""
+        if self.permit.reply:
+            return True
+        idle = self.traffic.is_done and not (
+            self.permit.leave.writes or self.permit.leave.wary or self.page.workers
+        )
+        self._frozen = idle and not self.page.main_frame.child_frames and bool(await self.call("freeze"))
+        return self._frozen
+
+    async def _leave(self) -> None:
+        await self.page.goto("about:blank", timeout=5000)
+        self._frozen = False
+
+    def _navigated(self, frame: Frame) -> None:
+        self._frozen = False
+
+    @property
+    def _on_page(self) -> bool:
+        """The tab shows a page of this visit."""
+        return self.page.url.startswith("http") and not self._frozen
 
     async def settle(self) -> Observation:
         """The page once it is ready, or as it is at the limit."""
@@ -129,6 +172,8 @@ class Tab:
                 await self.traffic.next_change()
             elif ended := self._without_page():
                 return ended
+            elif self._frozen:
+                await self.traffic.next_change()
             elif (seen := await self._take_turn(turn)) is None:
                 grace_ends = None
             elif not looks_unfinished(seen):
@@ -169,7 +214,7 @@ class Tab:
         return None if state.timer_due else self._observation(path=self._landing(state.url), **self._outline)
 
     async def _at_limit(self) -> Observation:
-        read = await self.call("read") if self._document() else None
+        read = await self.call("read") if self._document() and self._on_page else None
         self._keep(read["outline"] if read else "")
         seen = (
             self._observation(path=self._landing(self.page.url), **self._outline)
@@ -239,7 +284,7 @@ class Tab:
         if document is None or (document.status and 300 <= document.status < 400 and not self._visit.base):
             return None
         landing = self._landing(document.url)
-        if document.error == "ERR_ABORTED" and self.page.url.startswith("http"):
+        if document.error == "ERR_ABORTED" and self._on_page:
             return None
         if document.error and document.error != "ERR_TOO_MANY_REDIRECTS":
             return self._observation(path=landing, trouble="unreachable", detail=document.error)
@@ -252,10 +297,11 @@ class Tab:
 
     def _document(self) -> Exchange | None:
         """The last one that was loaded. A download that a page sets off leaves that page where it is."""
-        on_page = self.page.url.startswith("http") and not self._visit.base
         for exchange in reversed(self.traffic.exchanges()):
             file = exchange.status in (200, 204) and "html" not in exchange.content_type
-            if exchange.resource == "document" and not (file and on_page and exchange.url != self.page.url):
+            if exchange.resource == "document" and not (
+                file and self._on_page and exchange.url != self.page.url
+            ):
                 return exchange
         return None
 

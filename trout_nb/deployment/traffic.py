@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from playwright import async_api as playwright
 
 from trout_nb.deployment.policy import Policy, rpc_as_get
-from trout_nb.deployment.replies import MAX_REPLY_BYTES
+from trout_nb.deployment.replies import MAX_REPLY_BYTES, Reply
 from trout_nb.deployment.request import Request
 from trout_nb.model.observation import Exchange
 
@@ -61,6 +61,11 @@ class Traffic:
     @property
     def is_full(self) -> bool:
         return len(self._entries) >= MAX_EXCHANGES
+
+    @property
+    def is_done(self) -> bool:
+        """Not even a poll or a stream is under way."""
+        return not self.is_full and all(entry.done for entry in self._entries.values())
 
     def exchanges(self, start: int = 0) -> tuple[Exchange, ...]:
         entries = list(self._entries.values())[start:]
@@ -112,18 +117,30 @@ class Traffic:
 
     def answered(self, response: playwright.Response) -> None:
         if entry := self._entries.get(response.request):
-            kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-            entry.exchange = replace(entry.exchange, status=response.status, content_type=kind)
-            if (count := response.headers.get("content-range", "").partition("/")[2]).isdecimal():
-                entry.exchange = replace(entry.exchange, count=int(count))
-            entry.answered_at, entry.response = time.monotonic(), response
-            if response.status == 429 and entry.exchange.party != "third":
-                named = response.headers.get("retry-after", "").strip()
-                self.retry_after = max(self.retry_after or 0, float(named) if named.isdecimal() else 0)
-            entry.awaited &= kind != "text/event-stream"
-            if response.status == 405 and entry.exchange.method != entry.request.method:
-                # The database refused to run the function read-only: it writes, and did not.
-                entry.exchange = replace(entry.exchange, method="POST", status=None, blocked=True)
+            entry.response = response
+            self._note_answer(entry, response.status, response.headers)
+
+    def answered_at_guard(self, reply: Reply) -> None:
+        """The last request's reply never came to the page."""
+        entry = list(self._entries.values())[-1]
+        self._note_answer(entry, reply.status, reply.headers)
+        entry.exchange = replace(entry.exchange, error="")
+        with contextlib.suppress(ValueError, RecursionError):
+            entry.exchange = replace(entry.exchange, body=json.loads(reply.body or b""))
+
+    def _note_answer(self, entry: _Entry, status: int, headers: dict[str, str]) -> None:
+        kind = headers.get("content-type", "").partition(";")[0].strip().lower()
+        entry.exchange = replace(entry.exchange, status=status, content_type=kind)
+        if (count := headers.get("content-range", "").partition("/")[2]).isdecimal():
+            entry.exchange = replace(entry.exchange, count=int(count))
+        entry.answered_at = time.monotonic()
+        if status == 429 and entry.exchange.party != "third":
+            named = headers.get("retry-after", "").strip()
+            self.retry_after = max(self.retry_after or 0, float(named) if named.isdecimal() else 0)
+        entry.awaited &= kind != "text/event-stream"
+        if status == 405 and entry.exchange.method != entry.request.method:
+            # The database refused to run the function read-only: it writes, and did not.
+            entry.exchange = replace(entry.exchange, method="POST", status=None, blocked=True)
 
     async def finished(self, sent: playwright.Request) -> None:
         if entry := self._entries.get(sent):

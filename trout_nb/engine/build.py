@@ -1,5 +1,6 @@
 """The build: records the plan, and merges it into the baseline without overwriting what now fails."""
 
+import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
@@ -129,7 +130,7 @@ class Builder:
     async def record(self, ready: Sequence[Subject]) -> None:
         """Screens first, then what their controls do, and then what those bring out."""
         await self._visitor.visit_unknown_path()
-        glances = await self._job.each("Counting controls", ready, self._trials.glance)
+        glances = await asyncio.gather(*map(self._trials.glance, ready))
         wanted = list(filter(self._wants, ready))
         meter = Meter(len(wanted) + sum(map(self._wants, exploration.trials(glances))))
         screens = {tried.trial.subject.key: tried for tried in await self.record_screens(wanted, meter)}

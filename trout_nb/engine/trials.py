@@ -3,10 +3,10 @@
 import contextlib
 import hashlib
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 
 from trout_nb.baseline import exploration
@@ -81,8 +81,13 @@ class Trials:
             )
             return Tried(Trial(subject=subject, held_back=held))
         first = await self._visitor.observe(subject, paths[0], reuse=True)
-        fingerprint, worth = self._appraise(subject, first)
-        if earlier and earlier.fingerprint == fingerprint and not self._failures(earlier.scenario, [first]):
+        worth, taught = self._appraise(subject, first)
+        fingerprint = partial(self._fingerprint, subject, first, taught)
+        if (
+            earlier
+            and earlier.fingerprint == fingerprint(earlier.scenario)
+            and not self._failures(earlier.scenario, [first])
+        ):
             debug("learn", "%s is as the last build found it", subject.make_id())
             return Tried(earlier, unchanged=True)
         if worth and worth.kind != subject.kind:
@@ -90,19 +95,31 @@ class Trials:
         recorded = await record(self._visitor, worth, paths, first) if worth else None
         return self._keep(subject, fingerprint, first, recorded)
 
-    def _appraise(self, subject: Subject, first: Observation) -> tuple[str, Subject | None]:
-        """The fingerprint of a first visit, and what is to be recorded: nothing, for a control with no effect."""
-        app, control = self._visitor.app, subject.kind == "interaction"
-        worth = exploration.as_recorded(subject, first, app) if control and not first.trouble else subject
+    def _appraise(self, subject: Subject, first: Observation) -> tuple[Subject | None, Scenario | None]:
+        """What is to be recorded, which is nothing for a control with no effect, and what `first` alone teaches."""
+        app, control = self._visitor.app, subject.kind == "interaction" and not first.trouble
+        worth = exploration.as_recorded(subject, first, app) if control else subject
         try:
-            taught = learn(worth, [first], app).model_dump_json() if worth else ""
-        except Unlearnable as reason:
-            taught, worth = str(reason), None if control and not first.trouble else worth
-        offers = exploration.offers(subject, [first], app)
-        return _digest(self._state.settings, self._source_of(subject.target), taught, offers), worth
+            return worth, learn(worth, [first], app) if worth else None
+        except Unlearnable:
+            return None if control else worth, None
+
+    def _fingerprint(
+        self, subject: Subject, first: Observation, taught: Scenario | None, kept: Scenario | None
+    ) -> str:
+        """The particulars of a check that was not `kept` are noise."""
+        steady = {check.identity for check in kept.checks} if kept else set()
+        checks = [c if c.identity in steady else c.identity for c in taught.checks] if taught else []
+        rest = taught and taught.model_dump(exclude={"checks"})
+        offers = exploration.offers(subject, [first], self._visitor.app)
+        return _digest(self._state.settings, self._source_of(subject.target), checks, rest, offers)
 
     def _keep(
-        self, subject: Subject, fingerprint: str, first: Observation, recorded: Recorded | None
+        self,
+        subject: Subject,
+        fingerprint: Callable[[Scenario | None], str],
+        first: Observation,
+        recorded: Recorded | None,
     ) -> Tried:
         app = self._visitor.app
         takes, outcome = (recorded.takes, recorded.outcome) if recorded else ([first], None)
@@ -117,7 +134,7 @@ class Trials:
         trial = Trial(
             subject=subject,
             # What differs from the baseline is recorded again each time, so that its draft says what is true today.
-            fingerprint="" if failures else fingerprint,
+            fingerprint="" if failures else fingerprint(scenario),
             build=self._state.id,
             scenario=scenario,
             held_back=subject.held_back(str(outcome)) if isinstance(outcome, Unlearnable) else None,

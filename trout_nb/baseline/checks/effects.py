@@ -194,7 +194,7 @@ class ColumnsExist(Check):
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
         for read in seen.replays:
-            if isinstance(read.body, dict) and read.body.get("code") in POLICY.missing_column_codes:
+            if isinstance(read.body, dict) and read.body.get("code") in POLICY.supabase.missing_column_codes:
                 reason = redact(str(read.body.get("message")))[:120]
                 return Miss(f"the database would refuse what it sends ({reason})", request=read.path)
         return None

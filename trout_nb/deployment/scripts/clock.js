@@ -15,7 +15,7 @@ const real = {
   requestAnimationFrame: requestAnimationFrame.bind(window),
   now: performance.now.bind(performance),
 };
-const clock = { now: 0, horizon: SOON, end: LONGEST, patient: false, skew: 0, frames: 0, activity: 0, mutations: 0 };
+const clock = { now: 0, horizon: SOON, end: LONGEST, patient: false, frozen: false, skew: 0, frames: 0, activity: 0, mutations: 0 };
 const timers = new Map();
 const runs = new Map();
 let lastId = 0;
@@ -36,7 +36,7 @@ function cancel(id) {
 }
 
 function fire(timer) {
-  if (timers.get(timer.id) !== timer) return;
+  if (clock.frozen || timers.get(timer.id) !== timer) return;
   cancel(timer.id);
   runs.set(timer.key, (runs.get(timer.key) ?? 0) + 1);
   clock.skew += Math.max(0, timer.setAt + timer.delay - performance.now());

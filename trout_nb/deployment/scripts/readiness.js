@@ -126,3 +126,13 @@ trout.settle = async ({ begins, replied, patient, runs }) => {
   if (read?.dismissed) waitsFor = "an overlay to be dismissed";
   return JSON.stringify([location.href, waitsFor, due, clock.now - began]) + "\n" + (read?.outline ?? "");
 };
+
+// Leaving a page costs a navigation. One that no step has touched is made to do nothing instead.
+for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange", "focus", "storage", "message"]) {
+  addEventListener(type, (event) => clock.frozen && event.stopImmediatePropagation(), true);
+}
+trout.freeze = () => {
+  clock.frozen = !trout.stepped && !restless && !awaited();
+  if (clock.frozen) [...timers.keys()].forEach(cancel);
+  return clock.frozen;
+};

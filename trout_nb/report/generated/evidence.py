@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from trout_nb.model.flat_check import flatten
 from trout_nb.model.map import Map
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.server_code import ServerCode, writes
@@ -16,7 +17,7 @@ def for_guard(source: Map, suite: Sequence[Scenario], doubt: Callable[[str], obj
     fetched = {
         (check.request.removeprefix("GET "), check.query)
         for scenario in suite
-        for check in scenario.checks
+        for check in map(flatten, scenario.checks)
         if scenario.kind == "screen" and check.kind == "reply" and check.request.startswith("GET ")
     }
     return {
