@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from trout_nb.integrity.audit.chores import hidden_by, only_sets_up
 from trout_nb.integrity.audit.surroundings import checks_types
+from trout_nb.integrity.reading.assertions import asserts, claims_at, claims_under
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.handlers import swallowing_handlers
 from trout_nb.integrity.reading.mocks import mocks_in
@@ -39,7 +40,7 @@ def without_assertion(reading: Reading) -> Iterator[Hit]:
     type_checks = {comment.line for comment in reading.comments if "@ts-expect-error" in comment.name}
     for test in reading.tests:
         if not (
-            reading.asserts(test.term)
+            asserts(reading, test.term)
             or not switched_off.isdisjoint((test.function, *test.function.above()))
             or not type_checks.isdisjoint(range(test.term.line, test.term.last_line + 1))
             or only_sets_up(reading, test)
@@ -51,7 +52,7 @@ def without_assertion(reading: Reading) -> Iterator[Hit]:
 
 def tautologies(reading: Reading) -> Iterator[Hit]:
     for term in reading.terms:
-        claims = reading.claims_at(term)
+        claims = claims_at(reading, term)
         test = reading.test_at(term) if claims else None
         on_purpose = bool(test and _COMPARES_WITH_ITSELF.search(test.name))
         if (
@@ -78,7 +79,7 @@ def swallowed(reading: Reading) -> Iterator[Hit]:
 
 def weak(reading: Reading) -> Iterator[Hit]:
     for test in reading.tests:
-        claims = [claim for claim in reading.claims_under(test.term) if not _only_rules_out_an_error(claim)]
+        claims = [claim for claim in claims_under(reading, test.term) if not _only_rules_out_an_error(claim)]
         if claims and all(_only_exists(reading, claim) for claim in claims):
             term = claims[0].term if claims[0].term.is_within(test.term) else test.term
             yield hit(reading, term, f"The test '{test.name}' only checks that something exists.", "medium")
@@ -113,7 +114,7 @@ def _can_be_caught(claims: list[Claim]) -> bool:
 
 
 def _all_claims(reading: Reading) -> list[Claim]:
-    claims = (claim for test in reading.tests for claim in reading.claims_under(test.term))
+    claims = (claim for test in reading.tests for claim in claims_under(reading, test.term))
     return [claim for claim in claims if not _only_rules_out_an_error(claim)]
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from trout_nb.integrity.reading.assertions import is_named_as_a_check
+from trout_nb.integrity.reading.assertions import asserts, claims_under, is_named_as_a_check, steps_in
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.handlers import Handler
 from trout_nb.integrity.reading.names import is_fixture, name_of
@@ -21,16 +21,16 @@ _SETS_UP = re.compile(r"(global[._-]?)?(set_?up|tear_?down)", re.I)
 
 def hidden_by(reading: Reading, handler: Handler) -> list[Claim]:
     """The assertions whose failure it eats. That a chore has worked is not one, while the test has others."""
-    claims = list(reading.claims_under(handler.guarded))
+    claims = list(claims_under(reading, handler.guarded))
     if not claims or _is_all_that_is_checked(reading, handler):
         return claims
     in_a_chore = _is_in_a_chore(reading, handler.term)
     hidden: list[Claim] = []
-    for step in reading.steps_in(handler.guarded):
+    for step in steps_in(reading, handler.guarded):
         if isinstance(step, Claim):
             hidden += [] if in_a_chore and _is_a_plain_error(step) else [step]
             continue
-        name, inside = name_of(step.function), step.reading.claims_under(step.function.last)
+        name, inside = name_of(step.function), claims_under(step.reading, step.function.last)
         if is_named_as_a_check(name):
             hidden += inside
         elif not (in_a_chore or _CHORE.fullmatch(name)):
@@ -52,7 +52,9 @@ def _is_all_that_is_checked(reading: Reading, handler: Handler) -> bool:
 
 @remembered
 def _checking_steps(reading: Reading, term: Term) -> int:
-    return sum(isinstance(it, Claim) or it.reading.asserts(it.function.last) for it in reading.steps_in(term))
+    return sum(
+        isinstance(it, Claim) or asserts(it.reading, it.function.last) for it in steps_in(reading, term)
+    )
 
 
 def _is_a_plain_error(claim: Claim) -> bool:

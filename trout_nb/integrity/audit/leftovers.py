@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from trout_nb.integrity.audit.surroundings import checks_types, in_force, is_replaced, mentions, reach_of
+from trout_nb.integrity.reading.assertions import claims_under
 from trout_nb.integrity.reading.claims import is_type_check
 from trout_nb.integrity.reading.flow import live
 from trout_nb.integrity.reading.reading import Reading, Test
@@ -67,7 +68,7 @@ def _has_own_seed(reading: Reading, call: Term) -> bool:
 
 @remembered
 def _only_checks_types(reading: Reading, test: Test | None) -> bool:
-    claims = list(reading.claims_under(test.term)) if test else []
+    claims = list(claims_under(reading, test.term)) if test else []
     return bool(claims) and all(map(is_type_check, claims))
 
 

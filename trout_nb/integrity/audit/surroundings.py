@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from trout_nb.integrity.reading.assertions import claims_at
 from trout_nb.integrity.reading.claims import is_type_check
 from trout_nb.integrity.reading.mocks import mocks_in
 from trout_nb.integrity.reading.names import parameter_names
@@ -15,7 +16,7 @@ from trout_nb.integrity.syntax.terms import Term
 @remembered
 def checks_types(reading: Reading, test: Test) -> bool:
     """In code that never runs too, since the compiler still reads it."""
-    return any(is_type_check(claim) for term in test.function.walk() for claim in reading.claims_at(term))
+    return any(is_type_check(claim) for term in test.function.walk() for claim in claims_at(reading, term))
 
 
 Reach = set[Test | None]

@@ -1,18 +1,17 @@
-"""Recognises one assertion, in each of the forms that test libraries give it."""
+"""Finds the assertions that code makes, itself or through helpers, in each form that test libraries have."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from trout_nb.integrity.reading.claims import Claim
+from trout_nb.integrity.reading.flow import live_parts
 from trout_nb.integrity.reading.names import name_of
+from trout_nb.integrity.reading.reading import Helper, Reading
 from trout_nb.integrity.reading.refining import refine
+from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.reading.verbs import claims_of_verb
 from trout_nb.integrity.syntax.terms import NOTHING, Term
-
-if TYPE_CHECKING:
-    from trout_nb.integrity.reading.reading import Reading
 
 _PROPERTY_CHECKS = re.compile(
     r"ok|true|false|null|undefined|NaN|exists?|empty|finite|frozen|sealed|called(Once|Twice|Thrice)?"
@@ -29,7 +28,8 @@ _TEST_SUPPORT = re.compile(
 )
 
 
-def claims_at(reading: "Reading", term: Term) -> list[Claim]:
+@remembered
+def claims_at(reading: Reading, term: Term) -> list[Claim]:
     """What `term` itself asserts. Usually nothing."""
     if term.kind not in ("call", "member", "throw"):
         return []
@@ -37,11 +37,39 @@ def claims_at(reading: "Reading", term: Term) -> list[Claim]:
     return [plain for claim in found for plain in refine(claim)]
 
 
+def steps_in(reading: Reading, term: Term) -> list[Claim | Helper]:
+    """The assertions that are written in `term`, and the helpers that it calls."""
+    if not term.parts and term.kind != "name":
+        return []
+    # Not `remembered`, whose extra frame at each level would lower the depth of code that can be read.
+    if (key := (steps_in, term)) not in reading.answers:
+        inside = (step for part in live_parts(term, reading.names) for step in steps_in(reading, part))
+        reading.answers[key] = [*(claims_at(reading, term) or reading.functions_for(term)), *inside]
+    steps: list[Claim | Helper] = reading.answers[key]
+    return steps
+
+
+def claims_under(reading: Reading, term: Term, seen: set[Term] | None = None) -> Iterator[Claim]:
+    """Each assertion that `term` can reach, itself or through helpers."""
+    seen = set() if seen is None else seen
+    for step in steps_in(reading, term):
+        if isinstance(step, Claim):
+            yield step
+        elif step.function not in seen:
+            seen.add(step.function)
+            yield from claims_under(step.reading, step.function.last, seen)
+
+
+@remembered
+def asserts(reading: Reading, term: Term) -> bool:
+    return next(claims_under(reading, term), None) is not None
+
+
 def is_named_as_a_check(name: str) -> bool:
     return _CHECKING_WORD.search(name) is not None
 
 
-def _failure(reading: "Reading", term: Term) -> list[Claim]:
+def _failure(reading: Reading, term: Term) -> list[Claim]:
     """A failure asserts whatever keeps it from being reached: a condition, or an error before it."""
     around = term.holder.holder if term.is_statement else NOTHING
     if not _is_failure(reading, term, around):
@@ -58,7 +86,7 @@ def _failure(reading: "Reading", term: Term) -> list[Claim]:
     return [Claim(term, "fails", is_implicit=around.kind == "catch" and term.kind != "throw")]
 
 
-def _is_failure(reading: "Reading", term: Term, around: Term) -> bool:
+def _is_failure(reading: Reading, term: Term, around: Term) -> bool:
     if term.kind != "throw":
         is_reported = term.path in ("done()", "reject()") and term.argument(0).verb == "Error"
         return is_reported or reading.is_call(term, reading.dialect.failures)
@@ -71,7 +99,7 @@ def _is_failure(reading: "Reading", term: Term, around: Term) -> bool:
     return is_check and not reading.is_named(term.first, reading.dialect.skips)
 
 
-def _fluent(reading: "Reading", term: Term) -> Iterator[Claim]:
+def _fluent(reading: Reading, term: Term) -> Iterator[Claim]:
     """`expect(subject).not.toBe(1)` and `subject.should.equal(1)`."""
     if term.kind == "member" and (term.is_link or not _PROPERTY_CHECKS.fullmatch(term.name)):
         return
@@ -99,7 +127,7 @@ def _fluent(reading: "Reading", term: Term) -> Iterator[Claim]:
         yield from claims_of_verb(claim, term.arguments)
 
 
-def _opens(reading: "Reading", link: Term) -> bool:
+def _opens(reading: Reading, link: Term) -> bool:
     if link.kind == "member":
         return link.name == "should" and link.holder.kind == "member"
     return reading.is_call(link, reading.dialect.openers)
@@ -117,7 +145,7 @@ def _matched(claim: Claim, matcher: Term) -> Iterator[Claim]:
     return claims_of_verb(said, matcher.arguments) if matcher.kind == "call" else iter([said])
 
 
-def _direct(reading: "Reading", term: Term) -> list[Claim]:
+def _direct(reading: Reading, term: Term) -> list[Claim]:
     if term.kind != "call" or _checks_nothing_itself(reading, term):
         return []
     if term.verb == "match" and term.is_statement and reading.names.value(term.receiver).verb == "raises":
@@ -136,11 +164,11 @@ def _direct(reading: "Reading", term: Term) -> list[Claim]:
     return []
 
 
-def _checks_nothing_itself(reading: "Reading", call: Term) -> bool:
+def _checks_nothing_itself(reading: Reading, call: Term) -> bool:
     """It only logs, only groups other assertions, or is a context manager that is never entered."""
     return (
         call.path == "console.assert()"
-        or (call.verb in ("assertAll", "assertSoftly") and any(map(reading.asserts, call.arguments)))
+        or (call.verb in ("assertAll", "assertSoftly") and any(asserts(reading, it) for it in call.arguments))
         or (
             call.path in ("pytest.raises()", "self.assertRaises()")
             and len(call.arguments) == 1
@@ -150,7 +178,7 @@ def _checks_nothing_itself(reading: "Reading", call: Term) -> bool:
     )
 
 
-def _prefix(reading: "Reading", term: Term, arguments: list[Term]) -> Iterator[Claim]:
+def _prefix(reading: Reading, term: Term, arguments: list[Term]) -> Iterator[Claim]:
     """`assert_equal(subject, 1)`, by whatever name it was imported."""
     verb = reading.names.qualified(term.first).rpartition(".")[2].strip("?") or term.verb
     verb = "throws" if "throws" in term.options else "snapshot" if "snapshot" in term.path else verb
@@ -177,7 +205,7 @@ def _postfix(term: Term) -> list[Claim]:
     return list(claims_of_verb(claim, term.arguments))
 
 
-def _is_implicit(reading: "Reading", term: Term) -> bool:
+def _is_implicit(reading: Reading, term: Term) -> bool:
     if term.verb in ("unwrap", "expect") and reading.language == "rust":
         return term.is_statement
     is_checked = term.options.get("check", NOTHING).name == "true" or (
@@ -191,13 +219,13 @@ def _is_implicit(reading: "Reading", term: Term) -> bool:
     return is_checked or reading.is_call(term, reading.dialect.implicit_checks)
 
 
-def _is_in_a_check(reading: "Reading", term: Term) -> bool:
+def _is_in_a_check(reading: Reading, term: Term) -> bool:
     """In a test, or in a helper that is there to check or to wait. Elsewhere a wait only paces an action."""
     name = next((name_of(it) for it in term.above() if it.kind == "function" and name_of(it)), "")
     return reading.test_at(term) is not None or is_named_as_a_check(name) or name.startswith("wait")
 
 
-def _sounds_like_a_check(reading: "Reading", term: Term) -> bool:
+def _sounds_like_a_check(reading: Reading, term: Term) -> bool:
     """For a helper whose body is out of sight. `validate(form)` from the app's own code is not one."""
     if reading.language == "go":
         is_given_t = len(reading.dialect.operands(term.arguments)) < len(term.arguments)
@@ -220,7 +248,7 @@ def _sounds_like_a_check(reading: "Reading", term: Term) -> bool:
     return bool(_TEST_SUPPORT.search(source)) if source else not reading.dialect.has_imports
 
 
-def _is_on_a_fixture(reading: "Reading", call: Term) -> bool:
+def _is_on_a_fixture(reading: Reading, call: Term) -> bool:
     """`test("title", async ({ cart }) => cart.shouldBeEmpty())`, or on what `new Cart(page)` makes of one."""
     head, test = call.chain[0], reading.test_at(call)
     if test is None or test.function.parts[1].first.kind != "map" or "each" in test.term.path:

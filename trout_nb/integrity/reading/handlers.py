@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from trout_nb.integrity.reading.assertions import asserts, claims_at, claims_under
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import live
 from trout_nb.integrity.reading.names import Names
@@ -62,7 +63,7 @@ def _muffled(reading: Reading, call: Term) -> Term | None:
         return block.last if _is_broad(reading, Term("list", parts=tuple(call.arguments))) else None
     if call.verb == "recover":
         deferred = call.enclosing("function")
-        return deferred.enclosing("function") if deferred and not reading.asserts(deferred.last) else None
+        return deferred.enclosing("function") if deferred and not asserts(reading, deferred.last) else None
     whole = call.whole
     result = whole.holder if whole.holder.kind == "await" else whole
     is_dropped = result.is_statement or (
@@ -83,8 +84,8 @@ def _is_broad(reading: Reading, types: Term) -> bool:
 def _passes_on(reading: Reading, handler: Term, error: str) -> bool:
     """Whether the handler fails in its turn, or leaves word of the error for the code after it."""
     body = list(live(handler.last, reading.names))
-    claims = list(reading.claims_under(handler.last))
-    if handler.kind == "catch" and reading.asserts(handler.holder.first):
+    claims = list(claims_under(reading, handler.last))
+    if handler.kind == "catch" and asserts(reading, handler.holder.first):
         claims = [claim for claim in claims if not _takes_any_error(reading, claim, error)]
     if claims or any(term.kind == "throw" for term in body):
         return True
@@ -92,7 +93,7 @@ def _passes_on(reading: Reading, handler: Term, error: str) -> bool:
     kept = (
         term
         for term in kept
-        if not any(reading.claims_at(it) for it in term.above() if it.is_within(handler))
+        if not any(claims_at(reading, it) for it in term.above() if it.is_within(handler))
     )
     return any(not _is_logged(term, handler) for term in kept) or any(
         _is_read_later(reading.names, term, handler) for term in body
@@ -147,4 +148,4 @@ def _is_retried(reading: Reading, attempt: Term) -> bool:
 
 @remembered
 def _last_line_that_can_fail(reading: Reading, block: Term) -> int:
-    return max((it.line for it in block.walk() if it.kind == "throw" or reading.claims_at(it)), default=0)
+    return max((it.line for it in block.walk() if it.kind == "throw" or claims_at(reading, it)), default=0)

@@ -9,13 +9,10 @@ from typing import Any
 
 from trout_nb.integrity.conventions import Language, is_test_file
 from trout_nb.integrity.languages import dialect_for
-from trout_nb.integrity.reading.assertions import claims_at
-from trout_nb.integrity.reading.claims import Claim
-from trout_nb.integrity.reading.flow import declared_parts, live_parts
+from trout_nb.integrity.reading.flow import declared_parts
 from trout_nb.integrity.reading.imports import IMPORTS_A_BROWSER
 from trout_nb.integrity.reading.names import Names, name_of
 from trout_nb.integrity.reading.receivers import classes_in, meant_by
-from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.lowering import comments_in, lower_tree
 from trout_nb.integrity.syntax.terms import Term
 from trout_nb.integrity.syntax.values import leading_text
@@ -39,6 +36,10 @@ class Test:
 class Helper:
     reading: "Reading"
     function: Term
+
+    @property
+    def path(self) -> str:
+        return self.reading.path
 
 
 Lookup = Callable[["Reading", str], list[Helper]]
@@ -65,8 +66,6 @@ class Reading:
         self._lookup = lookup
         self._support = support
         self.answers: dict[Hashable, Any] = {}
-        self._steps: dict[Term, list[Claim | Helper]] = {}
-        self._claims: dict[Term, list[Claim]] = {}
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -104,7 +103,7 @@ class Reading:
 
     @cached_property
     def classes_of(self) -> dict[str, set[str]]:
-        return classes_in(self)
+        return classes_in(self.terms)
 
     @property
     def is_script(self) -> bool:
@@ -138,34 +137,6 @@ class Reading:
         """The calls of a library's function, and not of a local one that has the same name."""
         return [call for call in self.calls if _matches(pattern, self.names.qualified(call.first))]
 
-    def claims_at(self, term: Term) -> list[Claim]:
-        if term not in self._claims:
-            self._claims[term] = claims_at(self, term)
-        return self._claims[term]
-
-    def claims_under(self, term: Term, seen: set[Term] | None = None) -> Iterator[Claim]:
-        """Each assertion that `term` can reach, itself or through helpers."""
-        seen = set() if seen is None else seen
-        for step in self.steps_in(term):
-            if isinstance(step, Claim):
-                yield step
-            elif step.function not in seen:
-                seen.add(step.function)
-                yield from step.reading.claims_under(step.function.last, seen)
-
-    def steps_in(self, term: Term) -> list[Claim | Helper]:
-        """The assertions that are written in `term`, and the helpers that it calls."""
-        if not term.parts and term.kind != "name":
-            return []
-        if term not in self._steps:
-            inside = (step for part in live_parts(term, self.names) for step in self.steps_in(part))
-            self._steps[term] = [*(self.claims_at(term) or self.functions_for(term)), *inside]
-        return self._steps[term]
-
-    @remembered
-    def asserts(self, term: Term) -> bool:
-        return next(self.claims_under(term), None) is not None
-
     def functions_for(self, term: Term, here_only: bool = False) -> list[Helper]:
         """The test code that `term` calls, or names for something else to call."""
         is_called = term.kind == "call"
@@ -184,7 +155,9 @@ class Reading:
             name = self.names.qualified(callee).rpartition(".")[2].strip("?") or callee.verb
             found = local + self._lookup(self, name)
         has_page_objects = self.is_script or any(it.reading.drives_a_browser for it in found)
-        return meant_by(self, callee, found) if has_page_objects and callee.kind == "member" else found
+        if has_page_objects and callee.kind == "member":
+            return meant_by(callee, found, self.names, self._classes_behind)
+        return found
 
     def is_a_test(self, term: Term) -> bool:
         return term in self._tests_by_term
@@ -210,6 +183,9 @@ class Reading:
     @cached_property
     def _tests_by_term(self) -> dict[Term, Test]:
         return {test.term: test for test in self.tests}
+
+    def _classes_behind(self, name: str) -> set[str]:
+        return {kind for file in (self, *self.support()) for kind in file.classes_of.get(name, ())}
 
     def _visible(self, callee: Term, is_called: bool) -> list[Term]:
         same_name = self.functions.get(callee.verb, [])

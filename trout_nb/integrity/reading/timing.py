@@ -4,6 +4,7 @@ import math
 import re
 
 from trout_nb.integrity.languages.dialect import marks_of
+from trout_nb.integrity.reading.assertions import asserts, claims_at
 from trout_nb.integrity.reading.names import is_fixture, parameter_names
 from trout_nb.integrity.reading.reading import Reading
 from trout_nb.integrity.reading.remembering import remembered
@@ -40,24 +41,24 @@ def is_floating(reading: Reading, statement: Term) -> bool:
 def _is_deferred(reading: Reading, call: Term) -> bool:
     if call.kind != "call" or any(link.kind == "await" for link in call.chain):
         return False
-    if reading.claims_at(call):
+    if claims_at(reading, call):
         return bool(
             _PROMISED.match(call.path) or (_WEB_FIRST.fullmatch(call.verb) and _is_playwright(reading))
         )
     if call.verb == "forEach" or call.verb == "map":
-        return _is_async(call.argument(0)) and reading.asserts(call.argument(0))
+        return _is_async(call.argument(0)) and asserts(reading, call.argument(0))
     if reading.is_call(call, _POLLS.pattern):
-        return reading.asserts(call)
+        return asserts(reading, call)
     if any(reading.is_call(link, reading.dialect.detached) for link in call.chain):
         callbacks = (term for link in call.chain for term in link.arguments)
         return (
             call.chain[0].name != "cy"
-            and any(map(reading.asserts, callbacks))
+            and any(asserts(reading, it) for it in callbacks)
             and not _may_be_waited_for(reading, call)
         )
     helpers = reading.functions_for(call) if reading.dialect.has_imports else []
     return bool(helpers) and all(
-        _is_async(it.function) and not is_fixture(it.function) and it.reading.asserts(it.function.last)
+        _is_async(it.function) and not is_fixture(it.function) and asserts(it.reading, it.function.last)
         for it in helpers
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from trout_nb.integrity.reading.assertions import asserts
 from trout_nb.integrity.reading.names import name_of
 from trout_nb.integrity.reading.reading import Reading
 from trout_nb.integrity.syntax.terms import Term
@@ -12,10 +13,10 @@ def wrapped_by(reading: Reading, part: Term) -> Iterator[Term]:
     for term in part.walk():
         given = reading.names.definition(term.first) if term.kind == "call" else None
         if given and given.is_open and given.source.kind == "function":
-            yield from filter(reading.asserts, _callbacks(reading, given.source))
+            yield from (it for it in _callbacks(reading, given.source) if asserts(reading, it))
         elif (term.kind, term.name) == ("other", "yield") and (helper := term.enclosing("function")):
             blocks = (use.whole.holder.holder for use in _uses(reading, helper))
-            yield from (it.last for it in blocks if it.kind == "with" and reading.asserts(it.last))
+            yield from (it.last for it in blocks if it.kind == "with" and asserts(reading, it.last))
 
 
 def _callbacks(reading: Reading, helper: Term) -> Iterator[Term]:

@@ -1,5 +1,6 @@
 """When an assertion is made only under a condition, and when that condition is no way out."""
 
+from trout_nb.integrity.reading.assertions import asserts, claims_under
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import leaves
 from trout_nb.integrity.reading.reading import Reading
@@ -28,7 +29,7 @@ def facts_needed(condition: Term, holds: bool) -> set[Fact]:
 
 def returns_quietly(reading: Reading, statement: Term) -> bool:
     """`if condition: return`, which lets the test pass without the rest."""
-    if statement.kind != "if" or reading.asserts(statement):
+    if statement.kind != "if" or asserts(reading, statement):
         return False
     branch = statement.parts[1]
     hands_on_an_error = any(it.path in ("done()", "reject()") and it.arguments for it in branch.walk())
@@ -42,5 +43,5 @@ def may_be_passed_by(reading: Reading, catch: Term) -> bool:
 
 @remembered
 def _needs_no_error(reading: Reading, owner: Term) -> bool:
-    claims = reading.claims_under(owner)
+    claims = claims_under(reading, owner)
     return not any(it.relation in ("raises", "fails") or it.verb in COUNTS_ASSERTIONS for it in claims)

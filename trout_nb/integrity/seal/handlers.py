@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from trout_nb.integrity.reading.assertions import asserts
 from trout_nb.integrity.reading.handlers import Handler, swallowing_handlers
 from trout_nb.integrity.reading.reading import Reading
 from trout_nb.integrity.reading.remembering import remembered
@@ -37,7 +38,7 @@ def _handlers(reading: Reading) -> Iterator[Handler]:
     for handler in swallowing_handlers(reading):
         attempt = handler.term.holder if handler.term.kind == "catch" else handler.term
         is_clean_up = any(it.holder.kind == "try" and it is it.holder.last for it in attempt.above())
-        if reading.asserts(handler.guarded) or (reading.test_at(handler.term) and not is_clean_up):
+        if asserts(reading, handler.guarded) or (reading.test_at(handler.term) and not is_clean_up):
             yield handler
 
 
@@ -46,7 +47,7 @@ def _hides_something(review: Review, reading: Reading, handler: Handler) -> bool
     test = reading.test_at(handler.term)
     if test is None:
         return not _was_in_the_helper(review, reading, handler)
-    return bool(review.forebears(test)) or reading.asserts(handler.guarded)
+    return bool(review.forebears(test)) or asserts(reading, handler.guarded)
 
 
 def _was_in_the_helper(review: Review, reading: Reading, handler: Handler) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from trout_nb.integrity.reading.assertions import claims_at, claims_under
 from trout_nb.integrity.reading.mocks import Mock, mocks_in
 from trout_nb.integrity.reading.reading import Reading, Test
 from trout_nb.integrity.reading.remembering import remembered
@@ -108,7 +109,7 @@ def _reaches(mock: Mock, test: Term) -> bool:
 def _acts(version: Version) -> Iterator[Term]:
     """The calls whose results are asserted on, and those whose being called is all that is asserted."""
     names, test = version.reading.names, version.test.term
-    claims = [claim for claim in version.reading.claims_under(test) if claim.term.is_within(test)]
+    claims = [claim for claim in claims_under(version.reading, test) if claim.term.is_within(test)]
     for claim in claims:
         subject = (
             claim.subject.argument(0) if claim.subject.path in ("len()", "str()", "list()") else claim.subject
@@ -117,7 +118,7 @@ def _acts(version: Version) -> Iterator[Term]:
         yield from (link for link in links if link.kind == "call")
     if any(claim.relation.startswith("called") for claim in claims):
         done = (term.first if term.kind == "await" else term for term in test.walk() if term.is_statement)
-        yield from (term for term in done if term.kind == "call" and not version.reading.claims_at(term))
+        yield from (term for term in done if term.kind == "call" and not claims_at(version.reading, term))
 
 
 def _is_called(reading: Reading, mock: Mock, call: Term) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
+from trout_nb.integrity.reading.assertions import asserts, claims_at
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import leaves, live_parts
 from trout_nb.integrity.reading.names import Bindings, unpack
@@ -59,7 +60,7 @@ class Promise:
 
 def promises_of(reading: Reading, test: Test) -> list[Promise]:
     """One that is made twice, with nothing done in between, counts once."""
-    hooks = [hook for hook in hooks_of(reading, test) if reading.asserts(hook.last)]
+    hooks = [hook for hook in hooks_of(reading, test) if asserts(reading, hook.last)]
     traces = (
         promise
         for row in rows_of_test(test, reading.names)
@@ -93,9 +94,9 @@ class _Trace:
 
     def through(self, term: Term, place: _Place) -> Iterator[Promise]:
         reading = place.reading
-        if not reading.asserts(term):
+        if not asserts(reading, term):
             return
-        claims = reading.claims_at(term)
+        claims = claims_at(reading, term)
         yield from (
             promise for claim in filter(_is_meant, claims) for promise in self._promises(claim, place)
         )
@@ -122,7 +123,7 @@ class _Trace:
     def _statements(self, block: Term, place: _Place) -> Iterator[Promise]:
         reading = place.reading
         for statement in live_parts(block, reading.names):
-            if not reading.asserts(statement):
+            if not asserts(reading, statement):
                 self.story = hash((self.story, place.expand(statement).spelling))
             elif not is_floating(reading, statement):
                 yield from self.through(statement, place)
@@ -136,7 +137,7 @@ class _Trace:
         yield from self.through(condition, place)
         if len(sides) == 2 and (truth := truth_of(place.expand(condition))) is not None:
             sides = [sides[not truth]]
-        is_optional = len(sides) == 2 and not all(map(place.reading.asserts, sides))
+        is_optional = len(sides) == 2 and not all(asserts(place.reading, it) for it in sides)
         for side in sides:
             yield from self.through(
                 side, self._given(condition, side is sides[0], place) if is_optional else place

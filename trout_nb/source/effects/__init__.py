@@ -11,7 +11,7 @@ from trout_nb.model.routes import match
 from trout_nb.model.vocabulary import says
 from trout_nb.source.cache import Cache
 from trout_nb.source.effects import entries
-from trout_nb.source.effects.tracer import Trace, Tracer
+from trout_nb.source.effects.tracer import ServerTracer, Trace
 from trout_nb.source.effects.values import HOLE
 from trout_nb.source.frameworks.protocol import Handler, ServerCode
 from trout_nb.source.linking.codebase import Codebase, closure
@@ -59,7 +59,7 @@ class Effects:
         files = sorted(self._code.loaded_from([entry.file]))
         inputs = (repr(entry), repr(self._database), *files, *map(self._digest, files))
         if (trace := self._results.recall(_TRACE, inputs)) is None:
-            tracer = Tracer(self._code, self._database)
+            tracer = ServerTracer(self._code, self._database)
             trace = tracer.trace(entry.file, lambda: entries.run(entry, tracer))
             self._results.keep(inputs, _TRACE.dump_json(trace))
         return trace

@@ -1,16 +1,14 @@
 """Calls: into the project's own functions, the language's, or a package's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text, unwrap
 from trout_nb.source.effects import builtins, classes, packages
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import (
     DATA,
     HOLE,
@@ -33,9 +31,6 @@ from trout_nb.source.effects.values import (
     list_of,
     spelled,
 )
-
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
 
 _MEMBERS = ("member_expression", "subscript_expression")
 _SUPABASE = "@supabase/supabase-js"

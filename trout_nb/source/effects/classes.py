@@ -1,19 +1,14 @@
 """The project's own classes, and their instances."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import UNSET, Closure, Container, Scope, Value, either
 from trout_nb.source.javascript.declarations import CLASSES
 from trout_nb.source.javascript.literals import key_name
-
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
 
 
 def definition(node: Node, scope: Scope, tracer: Tracer) -> Value:

@@ -4,14 +4,14 @@ from tree_sitter import Node
 
 from trout_nb.source.effects import calls, rendering
 from trout_nb.source.effects.statements import Body
-from trout_nb.source.effects.tracer import Tracer
+from trout_nb.source.effects.tracer import ServerTracer
 from trout_nb.source.effects.values import DATA, UNSET, Container, Foreign, Value, either, get_request
 from trout_nb.source.frameworks.protocol import ServerCode
 
 _ACTION_ARGUMENTS = 12
 
 
-def run(entry: ServerCode, tracer: Tracer) -> None:
+def run(entry: ServerCode, tracer: ServerTracer) -> None:
     if entry.kind == "script":
         _run_script(entry.file, tracer)
         return
@@ -29,7 +29,7 @@ def run(entry: ServerCode, tracer: Tracer) -> None:
         _answer(value, tracer)
 
 
-def _answer(handler: Value, tracer: Tracer) -> None:
+def _answer(handler: Value, tracer: ServerTracer) -> None:
     for one in handler:
         if isinstance(one, Container):
             calls.run_callbacks([(one,)], get_request(), tracer)
@@ -47,7 +47,7 @@ def _options(value: Value) -> Value:
     )
 
 
-def _run_script(file: str, tracer: Tracer) -> None:
+def _run_script(file: str, tracer: ServerTracer) -> None:
     """An edge function hands its handler to `serve`, or exports it."""
     scope = tracer.file_scope(file)
     statements: list[Node] = [one for one in scope.script.statements if one.type.endswith("_statement")]

@@ -1,14 +1,12 @@
 """One rule for each kind of expression whose value matters, or of which a part may not run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import FUNCTIONS, TRANSPARENT, field, parts, text, unwrap
 from trout_nb.source.effects import calls, classes, rendering
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.statements import destructured
 from trout_nb.source.effects.values import (
     DATA,
@@ -29,9 +27,6 @@ from trout_nb.source.effects.values import (
 )
 from trout_nb.source.javascript.declarations import CLASSES, bindings
 from trout_nb.source.javascript.literals import key_name, string_value, template_pieces
-
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
 
 _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}
 _LONGEST_STRING = 20_000

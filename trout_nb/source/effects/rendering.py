@@ -1,13 +1,10 @@
 """Rendering on the server: a server component runs, but not a client component, nor a function in a prop."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text
 from trout_nb.source.effects import classes, packages
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import (
     DATA,
     Closure,
@@ -22,9 +19,6 @@ from trout_nb.source.effects.values import (
     spread,
 )
 from trout_nb.source.javascript.declarations import CLASSES
-
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
 
 
 def element(node: Node, scope: Scope, tracer: Tracer) -> Value:

@@ -1,19 +1,15 @@
 """Follows statements, leaving out the branches that a known condition rules out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import DATA, NULL, UNSET, Scope, Value, either, exactly, items_of, truth
 from trout_nb.source.javascript.declarations import CALLABLES, REST, Binding, bindings, declarations
-
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
 
 Exit = Literal["return", "break"] | None
 """How a statement is sure to end, if it never goes on to the next."""

@@ -52,7 +52,7 @@ class _TooLong(Exception):
     pass
 
 
-class Tracer:
+class ServerTracer:
     """Both ways of a condition are taken, unless its value is known. Nothing is ever really run."""
 
     def __init__(self, code: Codebase, database: Database) -> None:
@@ -69,7 +69,7 @@ class Tracer:
         self._steps = 0
 
     def trace(self, file: str, start: Callable[[], object]) -> Trace:
-        """What `start` does. A Tracer serves once, so that no result depends on what was traced before it."""
+        """What `start` does. A ServerTracer serves once, so that no result depends on what was traced before it."""
         self._place = (file, None)
         try:
             start()
@@ -84,7 +84,7 @@ class Tracer:
         return Trace(tuple(dict.fromkeys(self._effects)), tuple(dict.fromkeys(self._fetches)))
 
     def note(self, outcome: Outcome) -> Value:
-        """Records an outcome at the call in hand. What a file does as it loads counts only if it is a write."""
+        """What a file does as it loads counts only if it is a write."""
         file, node = self._place
         at = line(node) if node else 1
         if outcome.effect and (outcome.certain or not self.is_loading):
@@ -100,7 +100,6 @@ class Tracer:
 
     @property
     def called(self) -> str:
-        """The name in the call in hand."""
         found = re.match(r"[\w$]+", text(self._place[1]))
         return found[0] if found else "a function"
 
@@ -123,7 +122,6 @@ class Tracer:
         return calls.apply(callee, given, self)
 
     def enter(self, function: Closure, given: Sequence[Value]) -> Value:
-        """Runs one of the project's functions, and gives what it may return."""
         callbacks = {one.node for value in given for one in value if isinstance(one, Closure)}
         running = [earlier for node, earlier in self._stack if node == function.node]
         if len(running) > _MAX_RECURSION and callbacks in running:
@@ -215,7 +213,6 @@ class Tracer:
         return self._files[file]
 
     def module(self, file: str, specifier: str) -> Value:
-        """What `import()` or `require()` gives."""
         if _ASSET.search(specifier):
             return DATA
         if (target := self._code.resolver.resolve(file, specifier)) is None:

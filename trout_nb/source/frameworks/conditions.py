@@ -11,7 +11,7 @@ from trout_nb.repository import syntax
 from trout_nb.repository.syntax import arguments, parts, text, unwrap
 from trout_nb.source.frameworks.matchers import covers
 from trout_nb.source.javascript.declarations import parameters
-from trout_nb.source.javascript.evaluator import Scope
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import Call, Function, Value
 
 _SOMEONE = re.compile(

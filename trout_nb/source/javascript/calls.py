@@ -1,15 +1,13 @@
 """Calls: the ones that React and the language define, and what the app's own functions return."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, line, parts, text, unwrap
 from trout_nb.source.javascript import collections, methods
 from trout_nb.source.javascript.declarations import CALLABLES, CLASSES
+from trout_nb.source.javascript.scope import Evaluator, Scope
 from trout_nb.source.javascript.values import (
     UNKNOWN,
     Call,
@@ -23,9 +21,6 @@ from trout_nb.source.javascript.values import (
     one_of,
     options,
 )
-
-if TYPE_CHECKING:
-    from trout_nb.source.javascript.evaluator import Evaluator, Scope
 
 _PASS_THROUGH = frozenset({"memo", "forwardRef", "observer", "useCallback", "freeze", "String"})
 _LOADER = re.compile(r"lazy|dynamic|loadable|retry", re.IGNORECASE)

@@ -1,18 +1,13 @@
 """Arrays, objects, enums and JSX elements."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, line, parts, text
 from trout_nb.source.javascript.literals import key_name
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import MAX_SIZE, UNKNOWN, Element, Record, Value, options
-
-if TYPE_CHECKING:
-    from trout_nb.source.javascript.evaluator import Scope
 
 _JSX_CHILDREN = ("jsx_element", "jsx_self_closing_element", "jsx_expression")
 

@@ -1,14 +1,12 @@
 """A partial evaluator: it works out what it can of an expression, and leaves the rest Unknown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import unwrap
 from trout_nb.source.javascript import calls, expressions, variables
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.javascript.values import (
     UNKNOWN,
@@ -30,7 +28,7 @@ _MAX_DEPTH = 80
 _MAX_STEPS = 200_000
 
 
-class Evaluator:
+class PartialEvaluator:
     """Imports and calls stay symbolic until `force` is asked for them, so most files are never opened.
 
     `open_script` gives a file's tree. `link` gives what an imported name stands for, or the name again.
@@ -56,8 +54,13 @@ class Evaluator:
         finally:
             self._depth -= 1
 
+    def evaluate(self, node: Node | None, scope: Scope) -> Value:
+        inner = unwrap(node)
+        if inner is None or (rule := expressions.RULES.get(inner.type)) is None:
+            return UNKNOWN
+        return self.limited(lambda: rule(inner, scope))
+
     def force(self, value: Value) -> Value:
-        """The value behind imports and calls. What comes from a package stays a Name or a Call."""
         if isinstance(value, Name | Call | Text | Choice):
             return self.limited(lambda: self._force(value))
         return value
@@ -76,7 +79,6 @@ class Evaluator:
         return concatenate([self.force(piece) for piece in pieces])
 
     def member(self, value: Value, key: str) -> Value:
-        """`value[key]`."""
         match value:
             case Name(module, path, file):
                 return Name(module, (*path, key), file)
@@ -93,14 +95,12 @@ class Evaluator:
         return Unknown(key)
 
     def truth(self, value: Value) -> bool | None:
-        """Whether the value is truthy, or None if only run time can tell."""
         forced = self.force(value)
         if isinstance(forced, Unknown | Name | Call | Text | Choice):
             return None
         return forced not in (None, False, "")
 
     def apply(self, callee: Value, *arguments: Value) -> Value:
-        """What calling `callee` may return."""
         function = self.force(callee)
         if not isinstance(function, Function):
             return UNKNOWN
@@ -108,28 +108,9 @@ class Evaluator:
         return self.limited(lambda: calls.result_of(function, scope))
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """A file, and the arguments of the calls that the evaluation is inside."""
-
-    evaluator: Evaluator
-    script: Script
-    frames: Frames
-    variables: dict[tuple[int, str], Value] = field(default_factory=dict)
-
-    def evaluate(self, node: Node | None) -> Value:
-        inner = unwrap(node)
-        if inner is None or (rule := expressions.RULES.get(inner.type)) is None:
-            return UNKNOWN
-        return self.evaluator.limited(lambda: rule(inner, self))
-
-    def forced(self, node: Node | None) -> Value:
-        return self.evaluator.force(self.evaluate(node))
-
-
 def local_scope(script: Script) -> Scope:
     """A scope that sees one file only: whatever it imports stays a Name."""
-    return Evaluator(lambda _: script, lambda name: name).scope(script.path)
+    return PartialEvaluator(lambda _: script, lambda name: name).scope(script.path)
 
 
 def _joined(value: Value) -> Value:

@@ -1,9 +1,6 @@
 """One rule for each kind of expression."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -11,10 +8,8 @@ from trout_nb.repository.syntax import field, line, parts, text
 from trout_nb.source.javascript import calls, collections, variables
 from trout_nb.source.javascript.declarations import CALLABLES, name_of
 from trout_nb.source.javascript.literals import string_value, template_pieces
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import UNKNOWN, Function, Name, Unknown, Value, concatenate, one_of
-
-if TYPE_CHECKING:
-    from trout_nb.source.javascript.evaluator import Scope
 
 _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}
 

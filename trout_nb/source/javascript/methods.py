@@ -1,10 +1,8 @@
 """The methods of arrays, strings, objects and promises that route tables and URLs are built with."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
+from trout_nb.source.javascript.scope import Evaluator
 from trout_nb.source.javascript.values import (
     MAX_SIZE,
     UNKNOWN,
@@ -16,9 +14,6 @@ from trout_nb.source.javascript.values import (
     one_of,
     options,
 )
-
-if TYPE_CHECKING:
-    from trout_nb.source.javascript.evaluator import Evaluator
 
 _PROMISE = Name("", ("Promise",))
 _OBJECT = Name("", ("Object",))

@@ -1,18 +1,12 @@
 """What a variable holds."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import FUNCTIONS, arguments, field, text
 from trout_nb.source.javascript.declarations import REST, Binding
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.script import Home
 from trout_nb.source.javascript.values import Function, Name, Record, Unknown, Value, one_of
-
-if TYPE_CHECKING:
-    from trout_nb.source.javascript.evaluator import Scope
 
 
 def variable(use: Node, scope: Scope) -> Value:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from trout_nb.repository.files import Files
 from trout_nb.repository.syntax import SOURCE_SUFFIXES
 from trout_nb.source.cache import Cache
-from trout_nb.source.javascript.evaluator import Evaluator
+from trout_nb.source.javascript.evaluator import PartialEvaluator
 from trout_nb.source.javascript.script import Home, Script
 from trout_nb.source.javascript.values import Function, Name, Unknown, Value
 from trout_nb.source.javascript.variables import value_at
@@ -40,7 +40,7 @@ class Codebase:
         self.resolver = Resolver(files, self.manifests)
         self.modules: dict[str, Module] = {}
         self.script = lru_cache(_OPEN_TREES)(lambda path: Script(path, files.read(path)))
-        self.evaluator = Evaluator(self.script, self._link)
+        self.evaluator = PartialEvaluator(self.script, self._link)
         self.loads = cache(self._loads)
         self._results = results
         self._exports: dict[Symbol, Symbol | Name | None] = {}

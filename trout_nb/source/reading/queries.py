@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from trout_nb.model.map import Operation
 from trout_nb.repository.syntax import arguments, field, parts, text, unwrap
-from trout_nb.source.javascript.evaluator import Scope
 from trout_nb.source.javascript.literals import key_name
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import (
     Choice,
     Part,

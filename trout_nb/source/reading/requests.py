@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from trout_nb.repository.syntax import arguments, field, line, text, unwrap
 from trout_nb.source.javascript.calls import entered
-from trout_nb.source.javascript.evaluator import Scope
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import Name, Part, Record, Unknown, Value, options, parts_of
 from trout_nb.source.reading.chains import call_of, links, method_pattern
 from trout_nb.source.reading.module import Request

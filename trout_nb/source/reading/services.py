@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from trout_nb.model.map import ServiceCall
 from trout_nb.repository.syntax import text
-from trout_nb.source.javascript.evaluator import Scope
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import Value
 from trout_nb.source.reading.chains import (
     Link,
