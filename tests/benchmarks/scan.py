@@ -26,6 +26,7 @@ from trout_nb.repository.files import Files
 from trout_nb.repository.syntax import language_of
 from trout_nb.source import scan
 from trout_nb.source.app import is_source
+from trout_nb.source.workers import cores
 
 ROUNDS = 3
 FILES_PER_SCREEN = 8
@@ -104,7 +105,7 @@ def _timed(work: Callable[[Path], None], root: Path) -> Cost:
     own, worker = (
         resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     )
-    kilobytes = own + worker * (os.cpu_count() or 1)  # at most, and in Linux's unit
+    kilobytes = own + worker * (cores() - 1)  # at most, and in Linux's unit
     return Cost(time.perf_counter() - clock, sum(os.times()[:4]) - cpu, kilobytes / 1024)
 
 

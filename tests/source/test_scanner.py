@@ -3,7 +3,7 @@ import pytest
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import Map
 from trout_nb.source import scan
-from trout_nb.source.reading import workers
+from trout_nb.source.reading import reader
 
 PROJECT = {
     "package.json": '{"dependencies": {"next": "15"}}',
@@ -54,9 +54,9 @@ def test_what_is_unresolved_is_listed_and_a_broken_file_is_still_read(vite):
 def test_a_rescan_reads_only_the_edited_file_and_sees_what_it_changes_elsewhere(write, tmp_path, monkeypatch):
     scan(root := write(PROJECT), cache=tmp_path / "cache")
     write({"app/names.ts": 'export const T = "others";'})
-    expected, read, read_module = scan(root), [], workers.read_module
+    expected, read, read_module = scan(root), [], reader.read_module
     monkeypatch.setattr(
-        workers, "read_module", lambda path, source: read.append(path) or read_module(path, source)
+        reader, "read_module", lambda path, source: read.append(path) or read_module(path, source)
     )
     found = scan(root, cache=tmp_path / "cache")
     assert (found, found.screens[0].reaches, read) == (expected, ("others",), ["app/names.ts"])

@@ -19,7 +19,7 @@ TRANSPARENT = frozenset(
     | {"satisfies_expression", "type_assertion"}
 )
 _LONE_AMPERSAND = re.compile(rb"&(?<!&&)(?!&)")
-_MODULE_TYPE = re.compile(rb"(?<=<typeof )import\(['\"][\w@~./:-]+['\"]\)(?=>)")
+_MODULE_TYPE = re.compile(rb"import\((?<=<typeof import\()['\"][\w@~./:-]+['\"]\)(?=>)")
 
 
 def language_of(path: str) -> Language:

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache as memoized
 from itertools import chain
 from pathlib import Path
@@ -16,7 +16,15 @@ from trout_nb.source.app import App, is_source, is_test, supabase_folders
 from trout_nb.source.cache import Cache
 from trout_nb.source.discovery import find_app
 from trout_nb.source.effects import Effects
-from trout_nb.source.frameworks.protocol import Finding, Handler, Prefix, Route, installed_frameworks
+from trout_nb.source.effects.traces import Traces
+from trout_nb.source.frameworks.protocol import (
+    Finding,
+    Framework,
+    Handler,
+    Prefix,
+    Route,
+    installed_frameworks,
+)
 from trout_nb.source.inventory import omissions, requests, services
 from trout_nb.source.inventory.names import names
 from trout_nb.source.inventory.operations import data_operations, server_actions
@@ -26,10 +34,11 @@ from trout_nb.source.inventory.reach import Reach
 from trout_nb.source.inventory.screens import screens
 from trout_nb.source.inventory.states import screen_states
 from trout_nb.source.inventory.tables import tables
-from trout_nb.source.inventory.writes import writes
+from trout_nb.source.inventory.writes import action_code, writes
 from trout_nb.source.linking.codebase import Codebase
 from trout_nb.source.schema import read_schema
 from trout_nb.source.schema.result import Schema
+from trout_nb.source.schema.writing import by_name
 from trout_nb.source.security import warnings
 from trout_nb.source.security.exposure import Exposure
 
@@ -69,22 +78,27 @@ def _map(code: Codebase, root: str, results: Cache) -> Map:
     sources = (path for path in code.files.under(root) if is_source(path) and not is_test(path, root))
     code.read(sources, meanwhile=lambda: [schema_in(one) for one in supabase_folders(code.files)[:1]])
     app, others = find_app(code, root, frameworks.values())
-    surveys = {name: list(framework.survey(app)) for name, framework in frameworks.items()}
-    used = (name for name, one in frameworks.items() if surveys[name] or any(one.entries(code, app.folder)))
-    findings = [*others, *chain(*surveys.values())]
-    found = _draw_up(app, tuple(used), findings, schema_in(app.supabase_folder), results)
+    schema = schema_in(app.supabase_folder)
+    with closing(Traces(code, by_name(facts.function for facts in schema.functions), results)) as traces:
+        surveys = {name: _survey(framework, app, traces) for name, framework in frameworks.items()}
+        used = (
+            name for name, one in frameworks.items() if surveys[name] or any(one.entries(code, app.folder))
+        )
+        found = _draw_up(app, tuple(used), [*others, *chain(*surveys.values())], schema, traces)
     return _seen_from_root(app, found) if root else found
 
 
+def _survey(framework: Framework, app: App, traces: Traces) -> list[Finding]:
+    findings = list(framework.survey(app))
+    traces.begin(entry for handler in _all(Handler, findings) for entry in handler.server)
+    return findings
+
+
 def _draw_up(
-    app: App, frameworks: tuple[str, ...], findings: list[Finding], schema: Schema, results: Cache
+    app: App, frameworks: tuple[str, ...], findings: list[Finding], schema: Schema, traces: Traces
 ) -> Map:
     modules = [app.code.module(file) for file in app.sources]
     operations = tuple(data_operations(app, (facts.table for facts in schema.tables)))
-    functions = tuple(facts.function for facts in schema.functions)
-    handlers = _all(Handler, findings)
-    effects = Effects(app.code, functions, handlers, results)
-    served = [one.endpoint.model_copy(update={"effects": effects.of(one.server)}) for one in handlers]
     fetches = list(requests.fetches(app))
     gaps = (
         omissions.unresolved_code(app, operations),
@@ -92,6 +106,12 @@ def _draw_up(
         schema.unresolved,
     )
     reach = Reach(app, _all(Route, findings))
+    actions, loaded = tuple(server_actions(app)), set(app.loaded)
+    traces.begin(entry for route, _ in reach.chosen.values() for entry in route.server)
+    traces.begin(action_code(one) for one in actions if one.file in loaded)
+    handlers = _all(Handler, findings)
+    effects = Effects(traces, handlers)
+    served = (one.endpoint.model_copy(update={"effects": effects.of(one.server)}) for one in handlers)
     operations = tuple(
         one.model_copy(update={"screens": reach.offering([(one.file, one.line)])})
         if one.operation == "select"
@@ -100,11 +120,9 @@ def _draw_up(
     )
     found = Map(
         frameworks=frameworks,
-        screens=tuple(screens(app, reach, operations, effects)),
         screen_states=tuple(screen_states(app, reach)),
         route_prefix=next((prefix.path for prefix in _all(Prefix, findings)), ""),
-        endpoints=requests.endpoints(app, [*_all(Endpoint, findings), *served], fetches),
-        server_actions=tuple(server_actions(app)),
+        server_actions=actions,
         data_operations=operations,
         storage_calls=tuple(call for module in modules for call in module.storage_calls),
         auth_calls=tuple(call for module in modules for call in module.auth_calls),
@@ -112,7 +130,7 @@ def _draw_up(
         tables=tables(schema, operations),
         policies=schema.policies,
         views=tuple(facts.view for facts in schema.views),
-        functions=functions,
+        functions=tuple(facts.function for facts in schema.functions),
         third_parties=services.third_parties(app, fetches),
         supabase_urls=services.supabase_urls(app),
         sign_in_provider=services.sign_in_provider(app),
@@ -121,6 +139,9 @@ def _draw_up(
         phrases=phrases(app),
         names=names(app, schema),
         public_keys=public_keys(app),
+        # These two wait for the traces, on which other cores have been at work meanwhile.
+        screens=tuple(screens(app, reach, operations, effects)),
+        endpoints=requests.endpoints(app, [*_all(Endpoint, findings), *served], fetches),
         # These three come last, because files are read, and found wanting, only as the rest asks for them.
         unresolved=tuple(dict.fromkeys(chain(_all(Notice, findings), *gaps))),
         skipped=tuple(omissions.skipped(app)),

@@ -1,11 +1,7 @@
-import shutil
-
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from trout_nb.source.reading.reader import read_module
-from trout_nb.source.reading.workers import MODULE, read_all
+from trout_nb.source.reading.reader import MODULE, read_as_json, read_module
 
 FRAGMENTS = [
     *(
@@ -67,24 +63,5 @@ def test_code_nested_without_end_is_reported_and_does_not_stop_the_scan():
 
 
 def test_half_a_character_in_json_can_be_stored():
-    [stored] = read_all([("a.json", r'["cut \ud83d"]')])
+    stored = read_as_json(("a.json", r'["cut \ud83d"]'))
     assert MODULE.validate_json(stored).phrases == "cut ?"
-
-
-@pytest.mark.parametrize("python", ["/no/such/python", shutil.which("false")])
-def test_files_are_read_here_when_workers_fail(monkeypatch, python):
-    monkeypatch.setattr("os.cpu_count", lambda: 2)
-    monkeypatch.setattr("sys.executable", python)
-    sources = [("a.ts", "let a;"), ("b.ts", "let b;")]
-    assert read_all(sources, least_share=1) == read_all(sources)
-
-
-def test_workers_give_the_same_modules_in_order_and_import_nothing_from_the_folder(tmp_path, monkeypatch):
-    (tmp_path / "json.py").write_text("open('ran', 'w')")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("os.cpu_count", lambda: 2)
-    sources = [(f"{n}.ts", f'db.from("table_{n}").select("é")') for n in range(5)]
-    expected = read_all(sources)
-    monkeypatch.setattr("trout_nb.source.reading.workers._read_here", None)
-    assert read_all(sources, least_share=1) == expected
-    assert not (tmp_path / "ran").exists()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -10,6 +9,7 @@ from trout_nb.repository.syntax import field, parts, text, unwrap
 from trout_nb.source.effects import builtins, classes, packages
 from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import (
+    ABSENT,
     DATA,
     HOLE,
     NULL,
@@ -61,7 +61,9 @@ def call(node: Node, scope: Scope, tracer: Tracer) -> Value:
             target = _by_shape(_known(target), field(callee, "object"))
         elif is_method:
             return _chained(target, key, given, tracer)
-        is_optional = any(child.type in ("?.", "optional_chain") for child in node.children)
+        is_optional = node.child_count > 2 and any(
+            child.type in ("?.", "optional_chain") for child in node.children
+        )
         if not is_method:
             return DATA if is_optional and target == UNSET else apply(target, given, tracer)
         is_absent = is_optional and tracer.member(target, key) == UNSET
@@ -94,7 +96,7 @@ def run_callbacks(given: Sequence[Value], passed: Value, tracer: Tracer) -> Valu
 
 def _known(value: Value) -> Value:
     """A variable that is unset at first is used once it is set."""
-    return tuple(one for one in value if one not in (*UNSET, *NULL)) or value[:1]
+    return value if len(value) == 1 else tuple(one for one in value if one not in ABSENT) or value[:1]
 
 
 def _by_shape(receiver: Value, written: Node | None) -> Value:
@@ -186,12 +188,12 @@ def _foreign(callee: Foreign, given: Sequence[Value], tracer: Tracer) -> Value:
         handed = tuple(one for one in handed if isinstance(one, Closure))
     if tracer.is_loading:
         held = either([callee.held, handed])
-        return tuple(replace(one, held=held) if isinstance(one, Foreign) else one for one in outcome.value)
+        return tuple(one._replace(held=held) if isinstance(one, Foreign) else one for one in outcome.value)
     clients = tuple(one for value in given for one in items_of(value) if isinstance(one, Foreign))
     passed = either(
         [
             DATA if packages.runs_options(callee) else outcome.value,
-            tuple(replace(one, held=()) for one in clients),
+            tuple(one._replace(held=()) for one in clients),
         ]
     )
     results = either([run_callbacks([callee.held], DATA, tracer), run_callbacks([handed], passed, tracer)])

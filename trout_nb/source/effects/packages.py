@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from trout_nb.source.effects import http, supabase
 from trout_nb.source.effects.builtins import LIST_METHODS
@@ -45,7 +44,7 @@ def member(holder: Foreign, key: str) -> Value:
     if (_is_supabase(holder) and key in _RESULT) or (holder.path, key) == (("process",), "env"):
         return DATA
     path = (*holder.path, key)
-    return (replace(holder, path=path if len(path) <= _LONGEST_PATH else (path[0], *path[2:])),)
+    return (holder._replace(path=path if len(path) <= _LONGEST_PATH else (path[0], *path[2:])),)
 
 
 def is_server(callee: Foreign) -> bool:

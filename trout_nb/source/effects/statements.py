@@ -125,6 +125,9 @@ def destructured(tracer: Tracer, value: Value, binding: Binding, scope: Scope) -
 
 def changeable(name: str, value: Value, scope: Scope) -> Value:
     """A variable's first value, which decides no condition if the file gives it another anywhere."""
-    assigned = re.compile(rb"\b%s\s*(?:[-+|&?]*=(?![=>])|\+\+|--)" % re.escape(name.encode()))
-    is_fixed = exactly(value) is None or len(assigned.findall(scope.script.data)) == 1
-    return value if is_fixed else either([value, UNSET])
+    if exactly(value) is None:
+        return value
+    # With the name first and its boundary checked after it, the search is for fixed text, which is quicker.
+    word = re.escape(name.encode())
+    assigned = re.findall(rb"%s(?<=\b%s)\s*(?:[-+|&?]*=(?![=>])|\+\+|--)" % (word, word), scope.script.data)
+    return value if len(assigned) == 1 else either([value, UNSET])

@@ -37,6 +37,10 @@ from trout_nb.source.linking.codebase import WHOLE_FILE, Codebase, Symbol
 _MAX_STEPS = 300_000
 _MAX_RECURSION = 1
 _ASSET = re.compile(r"\.(?:json|css|scss|svg|png|jpe?g|webp|gif|avif|mdx?)(?:\?.*)?$")
+_MAY_ASSIGN = ("expression_statement", "if_statement", "try_statement")
+_WORD_EDGE = re.compile(r"\b")
+_IS_ASSIGNED = re.compile(r"(?:\.\w+|\[.*?\])*\s*\??\??=[^=>]")
+_USES_MEMBER = re.compile(r"\s*\.")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly")
 
 
@@ -161,6 +165,8 @@ class ServerTracer:
 
     def _member(self, option: Option, key: str) -> Value:
         match option:
+            case Vague.DATA:
+                pass
             case Container() if key == HOLE:
                 return either([items_of((option,)), UNSET])
             case Container() | Closure() if key in option.fields:
@@ -286,13 +292,19 @@ class ServerTracer:
 
     def _run_assignments(self, name: str, scope: Scope) -> None:
         """Runs the top-level statements that give the name a value or a member, or call a method of it."""
-        changes = re.compile(rf"\b{re.escape(name)}(?:\.\w+|\[.*?\])*\s*\??\??=[^=>]|^{re.escape(name)}\s*\.")
         for statement in scope.script.statements:
-            kind = statement.type
-            if kind in ("expression_statement", "if_statement", "try_statement") and changes.search(
-                text(statement)
-            ):
+            if statement.type in _MAY_ASSIGN and _changes(name, text(statement)):
                 Body(self).run(statement, scope.inner())
+
+
+def _changes(name: str, code: str) -> bool:
+    """No pattern is made for the name, since compiling one takes far longer than this search."""
+    at = code.find(name)
+    if at == 0 and _USES_MEMBER.match(code, len(name)):
+        return True
+    while at >= 0 and not (_WORD_EDGE.match(code, at) and _IS_ASSIGNED.match(code, at + len(name))):
+        at = code.find(name, at + 1)
+    return at >= 0
 
 
 def _parameter(function: Node, index: int) -> str:

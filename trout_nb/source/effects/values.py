@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TypeAlias
+from itertools import chain
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
@@ -23,9 +24,10 @@ class Vague(Enum):
     DATA = "data"
     UNSET = "unset"
 
+    __hash__ = object.__hash__  # an Enum's own is written in Python, and `either` hashes all the time
 
-@dataclass(frozen=True, slots=True)
-class Constant:
+
+class Constant(NamedTuple):
     value: str | bool | None
 
 
@@ -63,8 +65,7 @@ class Namespace:
     file: str
 
 
-@dataclass(frozen=True, slots=True)
-class Foreign:
+class Foreign(NamedTuple):
     """Something of a package, or with no `package`, a global. `path` are the names that led to it.
 
     `subject` is the table or bucket that it is about. `held` are the arguments that it was made from when its
@@ -89,10 +90,10 @@ Value: TypeAlias = tuple[Option, ...]
 DATA: Value = (Vague.DATA,)
 UNSET: Value = (Vague.UNSET,)
 NULL: Value = (Constant(None),)
+ABSENT: Value = (*UNSET, *NULL)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """What a call into a package gives and does. `fetches` are the URLs to which it sends a GET."""
 
     value: Value = DATA
@@ -106,7 +107,7 @@ def doubt(effect: str, value: Value = DATA) -> Outcome:
 
 
 def either(values: Iterable[Value]) -> Value:
-    found = tuple(dict.fromkeys(option for value in values for option in value))
+    found = tuple(dict.fromkeys(chain.from_iterable(values)))
     if len(found) > _MAX_OPTIONS:
         return tuple(dict.fromkeys(Vague.DATA if isinstance(one, Constant) else one for one in found))
     return found
@@ -143,7 +144,7 @@ def truth(value: Value) -> bool | None:
 
 def strings(value: Value) -> list[str]:
     """Each string that the value may be. One that is not known at all is a `HOLE`."""
-    given = (one for one in value if one not in (Vague.UNSET, Constant(None)))
+    given = (one for one in value if one not in ABSENT)
     found = (one.value if isinstance(one, Constant) and isinstance(one.value, str) else HOLE for one in given)
     return list(dict.fromkeys(found)) or [HOLE]
 

@@ -7,8 +7,8 @@ from trout_nb.source.frameworks.protocol import Handler, ServerCode
 from trout_nb.source.linking.codebase import Codebase, Symbol
 from trout_nb.source.reading.requests import METHODS
 
-_TESTED = re.compile(r"""(?:[mM]ethod\s*[!=]==?|\bcase)\s*["'](GET|POST|PUT|PATCH|DELETE)["']""")
-_READS_BODY = re.compile(r"\breq(?:uest)?\.(?:body\b|json\(|formData\(|text\()")
+_TESTED = re.compile(r"""(?:[mM]ethod\s*[!=]==?|case(?<=\bcase))\s*["'](GET|POST|PUT|PATCH|DELETE)["']""")
+_READS_BODY = re.compile(r"req(?<=\breq)(?:uest)?\.(?:body\b|json\(|formData\(|text\()")
 
 
 def handler_endpoint(code: Codebase, file: str, path: str, origin: Origin) -> Handler | None:

@@ -2,6 +2,14 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
+from itertools import takewhile
+from typing import Generic, TypeVar
+from urllib.parse import unquote
+
+from trout_nb.model import routes
+
+T = TypeVar("T")
 
 _PLAIN = re.compile(r":?[\w.-]*")
 _SPELLINGS = (
@@ -13,6 +21,30 @@ _SPELLINGS = (
     (r"(.*)\{\$(\w+)\}(.*)", r"\1:\2\3"),
     (r"(:\w+)\(.*\)(\??)", r"\1\2"),
 )
+
+
+class RouteIndex(Generic[T]):
+    """Things by their routes, so that a path is compared only with the routes that start as it does."""
+
+    def __init__(self, things: Iterable[tuple[str, T]]) -> None:
+        self._by_start: dict[tuple[str, ...], list[tuple[int, str, T]]] = {}
+        for order, (route, thing) in enumerate(things):
+            fixed = takewhile(_is_fixed, routes.segments(route))
+            self._by_start.setdefault(_folded(fixed), []).append((order, route, thing))
+
+    def matching(self, path: str) -> list[T]:
+        """In the order in which they were given."""
+        parts = _folded(routes.segments(path))
+        likely = sorted(one for end in range(len(parts) + 1) for one in self._by_start.get(parts[:end], ()))
+        return [thing for _, route, thing in likely if routes.match(route, path) is not None]
+
+
+def _is_fixed(segment: str) -> bool:
+    return not segment.startswith((":", "*")) and not segment.endswith("?")
+
+
+def _folded(segments: Iterable[str]) -> tuple[str, ...]:
+    return tuple(unquote(one).casefold() for one in segments)
 
 
 def route_path(*pieces: str) -> str:

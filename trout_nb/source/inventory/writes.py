@@ -1,14 +1,15 @@
 """The ways in which the app's users, or anyone who calls its server, can change something."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from trout_nb.model.map import DataOperation, Map, ServerAction, Write
-from trout_nb.model.routes import match
 from trout_nb.source.app import App
 from trout_nb.source.effects import Effects
+from trout_nb.source.frameworks.paths import RouteIndex
 from trout_nb.source.frameworks.protocol import ServerCode
 from trout_nb.source.inventory.addresses import Own
-from trout_nb.source.inventory.reach import Reach
+from trout_nb.source.inventory.reach import Place, Reach
 from trout_nb.source.inventory.requests import Fetch
 from trout_nb.source.schema.writing import by_name
 
@@ -39,9 +40,13 @@ def writes(
             screens=reach.offering([(one.file, one.line)]),
         )
         for one in found.server_actions
-        if effects.of([ServerCode(one.file, (one.name,), "action")])
+        if effects.of([action_code(one)])
     )
     return (*(one for one in operations if one.screens), *_endpoints(found, fetches, reach), *actions)
+
+
+def action_code(action: ServerAction) -> ServerCode:
+    return ServerCode(action.file, (action.name,), "action")
 
 
 def _operation(app: App, operation: DataOperation, actions: Iterable[ServerAction], reach: Reach) -> Write:
@@ -66,23 +71,22 @@ def _operation(app: App, operation: DataOperation, actions: Iterable[ServerActio
 
 
 def _endpoints(found: Map, fetches: Sequence[Fetch], reach: Reach) -> Iterator[Write]:
+    index = RouteIndex((one.path, one.path) for one in found.endpoints)
+    callers: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
+    for fetch in fetches:
+        for path in index.matching(fetch.address.path) if isinstance(fetch.address, Own) else ():
+            callers[fetch.method, path].append((fetch.file, fetch.line))
     for endpoint in found.endpoints:
         for method in endpoint.methods:
             if method in _READS and not (
                 method == "GET" and any(one.certain for one in endpoint.effects or ())
             ):
                 continue
-            callers = [
-                (one.file, one.line)
-                for one in fetches
-                if one.method == method and isinstance(one.address, Own)
-                if match(endpoint.path, one.address.path) is not None
-            ]
             yield Write(
                 kind="edge_function" if endpoint.base == "supabase" else "endpoint",
                 name=f"{method} {endpoint.path}",
                 request=f"{method} {endpoint.path}",
                 file=endpoint.file,
                 line=endpoint.line,
-                screens=reach.offering(callers),
+                screens=reach.offering(callers[method, endpoint.path]),
             )

@@ -14,7 +14,8 @@ from trout_nb.source.javascript.variables import value_at
 from trout_nb.source.linking.manifests import Manifests
 from trout_nb.source.linking.resolver import Resolver
 from trout_nb.source.reading.module import Module
-from trout_nb.source.reading.workers import MODULE, read_all
+from trout_nb.source.reading.reader import MODULE, read_as_json
+from trout_nb.source.workers import Workers
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ WHOLE_FILE = "*"
 
 _READABLE = (*SOURCE_SUFFIXES, ".html", ".json")
 _OPEN_TREES = 64
+_SECONDS_PER_CHARACTER = 4e-7
 
 
 class Symbol(NamedTuple):
@@ -53,16 +55,17 @@ class Codebase:
 
     def read(self, paths: Iterable[str], meanwhile: Callable[[], object] = lambda: None) -> None:
         """Reads these files now, which is quicker than one by one, doing `meanwhile` as other cores parse."""
-        changed = []
-        for path in paths:
-            source = self.files.read(path) if path.endswith(_READABLE) else ""
-            if known := self._results.recall(MODULE, (path, source)) if source else Module():
-                self.modules[path] = known
-            else:
-                changed.append((path, source))
-        for inputs, as_json in zip(changed, read_all(changed, meanwhile), strict=True):
-            self._results.keep(inputs, as_json)
-            self.modules[inputs[0]] = MODULE.validate_json(as_json)
+        with Workers(read_as_json) as workers:
+            for path in paths:
+                source = self.files.read(path) if path.endswith(_READABLE) else ""
+                if known := self._results.recall(MODULE, (path, source)) if source else Module():
+                    self.modules[path] = known
+                else:
+                    workers.add((path, source), len(source) * _SECONDS_PER_CHARACTER)
+            meanwhile()
+            for inputs, as_json in workers.finish():
+                self._results.keep(inputs, as_json)
+                self.modules[inputs[0]] = MODULE.validate_json(as_json)
 
     def loaded_from(self, entries: Iterable[str], enters: Callable[[str], bool] = lambda _: True) -> set[str]:
         """The entries, and every file that they import, however indirectly."""

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from pydantic import TypeAdapter
+
 from trout_nb.repository.syntax import FUNCTIONS, ancestors, field, first_error, line, text
 from trout_nb.source.javascript.declarations import name_of
 from trout_nb.source.javascript.evaluator import local_scope
@@ -18,6 +20,8 @@ from trout_nb.source.reading.queries import read_queries
 from trout_nb.source.reading.requests import read_requests
 from trout_nb.source.reading.states import read_states
 
+MODULE = TypeAdapter(Module)
+
 _STRING = "string_fragment"
 _USE_SERVER = re.compile(rb"(use server)")
 _VARIABLE = re.compile(rb"""\.env(?:\??\.get\(\s*["'`]|\??\.|\[["'])([A-Z][A-Z0-9_]*)\b""")
@@ -26,6 +30,11 @@ _KEYS = (re.compile(rb"(eyJ)"), re.compile(rb"(sb_)(?:secret|publishable)_"))
 _PASSWORD = re.compile(rb"""(password)["'`]""")
 _PASSWORD_TYPE = re.compile(r"(?:\w*T|t)ype\s*[=:]")
 _READY_MADE_FORM = re.compile(rb"<(Auth|SignIn|SignUp)\b")
+
+
+def read_as_json(file: tuple[str, str]) -> bytes:
+    """The Module of a path and its source, as the cache and the workers hold it."""
+    return MODULE.dump_json(read_module(*file))
 
 
 def read_module(path: str, source: str) -> Module:

@@ -32,7 +32,7 @@ def read_states(script: Script) -> Iterator[State]:
         yield from _container(element, script)
     branches: dict[Node, list[str]] = {}
     for sign in _elements(script, _SIGNS):
-        if (labels := _labels(sign)) and (branch := _branch_around(sign, script, containers)):
+        if (branch := _branch_around(sign, script, containers)) and (labels := _labels(sign)):
             branches.setdefault(branch, []).extend(labels)
     yield from (State("branch", line(branch), tuple(labels)) for branch, labels in branches.items())
 
@@ -85,8 +85,10 @@ def _tag(element: Node) -> str:
 
 
 def _attribute(element: Node, name: str) -> list[str]:
-    attributes = (field(element, "open_tag") or element).children_by_field_name("attribute")
-    given = (parts(one) for one in attributes)
+    tag = field(element, "open_tag") or element
+    if name not in text(tag):
+        return []
+    given = map(parts, tag.children_by_field_name("attribute"))
     return [
         string_value(one[1]) for one in given if one[1:] and text(one[0]) == name and one[1].type == "string"
     ]
