@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.parsed_file import ParsedFile
 from trout_nb.integrity.syntax.terms import Term
 from trout_nb.model.findings import Confidence, Finding, Rule, fingerprint
 from trout_nb.model.redaction import printable
@@ -28,20 +28,20 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Entry(Generic[Subject]):
+class Detector(Generic[Subject]):
     rule: Rule
     find: Callable[[Subject], Iterable[Hit]]
 
 
-def hit(reading: Reading, term: Term, message: str, confidence: Confidence = "high") -> Hit:
-    test = reading.test_at(term)
+def hit(parsed: ParsedFile, term: Term, message: str, confidence: Confidence = "high") -> Hit:
+    test = parsed.test_at(term)
     is_whole = term.kind in ("function", "class") or (test is not None and test.term is term)
-    before = reading.lines[term.line - 1].encode()[: term.start[1]]
+    before = parsed.lines[term.line - 1].encode()[: term.start[1]]
     return Hit(
-        reading.path,
+        parsed.path,
         term.line,
         message,
-        textwrap.dedent(reading.code(term)),
+        textwrap.dedent(parsed.code(term)),
         (test.name if test else "", "" if is_whole else term.spelling),
         len(before.decode(errors="ignore")) + 1,
         confidence,

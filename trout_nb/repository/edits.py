@@ -11,7 +11,7 @@ from trout_nb.repository.files import Files
 
 
 @dataclass(frozen=True)
-class Edit:
+class ChangedFile:
     """A changed path, from the top of the workspace. A rename is two: one that is gone, and one that is new."""
 
     path: str
@@ -21,7 +21,7 @@ class Edit:
     """What changed cannot be read from the file on disk: a link, a submodule, or a commit that is undone there."""
 
 
-def edits_since(top: Path, ref: str) -> list[Edit]:
+def edits_since(top: Path, ref: str) -> list[ChangedFile]:
     """What is committed, staged, unstaged or untracked since the merge base with `ref`.
 
     The whole git repository counts, so a path that is outside `top` starts with `../`.
@@ -29,14 +29,14 @@ def edits_since(top: Path, ref: str) -> list[Edit]:
     base = git.compare(top, ref).base
     repository = (git.top(top) or top).resolve()
 
-    def edit(path: str, existed: bool, opaque: bool) -> Edit:
+    def edit(path: str, existed: bool, opaque: bool) -> ChangedFile:
         earlier = cache(partial(_text_at, repository, base, path)) if existed else None
-        return Edit(Path(os.path.relpath(repository / path, top)).as_posix(), earlier, opaque)
+        return ChangedFile(Path(os.path.relpath(repository / path, top)).as_posix(), earlier, opaque)
 
-    on_disk = _paths(git.Comparison(repository, base))
+    on_disk = _paths(git.Diff(repository, base))
     # A deployment may be built from the last commit or the index, whatever the files on disk were changed back to.
-    staged = _paths(git.Comparison(repository, base, staged=True))
-    committed = _paths(git.Comparison(repository, base, "HEAD"))
+    staged = _paths(git.Diff(repository, base, staged=True))
+    committed = _paths(git.Diff(repository, base, "HEAD"))
     hidden = {*staged, *committed, *git.changed_submodules(repository, base)} - on_disk.keys()
     found = [edit(path, existed, (repository / path).is_symlink()) for path, existed in on_disk.items()]
     return sorted([*found, *(edit(path, False, True) for path in hidden)], key=lambda one: one.path)
@@ -45,7 +45,7 @@ def edits_since(top: Path, ref: str) -> list[Edit]:
 class EarlierFiles(Files):
     """The files as they were before the edits."""
 
-    def __init__(self, now: Files, edits: Sequence[Edit]) -> None:
+    def __init__(self, now: Files, edits: Sequence[ChangedFile]) -> None:
         self._now = now
         self._earlier = {edit.path: edit.earlier for edit in edits if not edit.opaque}
         super().__init__(now.top)
@@ -61,9 +61,9 @@ class EarlierFiles(Files):
         return {path for path in listed if self._earlier.get(path, True)}
 
 
-def _paths(comparison: git.Comparison) -> dict[str, bool]:
+def _paths(diff: git.Diff) -> dict[str, bool]:
     """Each changed path, and whether the earlier state had it."""
-    changes = comparison.changes()
+    changes = diff.changes()
     return {one.path: False for one in changes} | {one.old_path: True for one in changes if one.old_path}
 
 

@@ -33,7 +33,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Diff:
     """Two states of a project: the commit `base`, and the commit `head`, the index or the working tree."""
 
     root: Path
@@ -74,7 +74,7 @@ class Comparison:
             return _ask(self.root, *_DIFF, *options, *states, "--", *paths, index=index)
 
 
-def compare(root: Path, base: str | None = None, head: str | None = None, staged: bool = False) -> Comparison:
+def compare(root: Path, base: str | None = None, head: str | None = None, staged: bool = False) -> Diff:
     """What changed since the merge base with `base`, or with no `base` since the last commit.
 
     The later state is the commit `head`, or the index if `staged`, or else the working tree.
@@ -84,17 +84,17 @@ def compare(root: Path, base: str | None = None, head: str | None = None, staged
         raise SetupError("usage", "--head needs --base, and cannot go with --staged.")
     later = _commit(root, head) if head else None
     if base is None:
-        return Comparison(root, _find_commit(root, "HEAD") or _empty_tree(root), staged=staged)
+        return Diff(root, _find_commit(root, "HEAD") or _empty_tree(root), staged=staged)
     shared = _run(root, "merge-base", _commit(root, base), later or "HEAD")
     if shared.returncode:
         raise SetupError("no_merge_base", f"{base} and {head or 'HEAD'} share no commit.", _FETCH)
-    return Comparison(root, shared.stdout.decode().strip(), later, staged)
+    return Diff(root, shared.stdout.decode().strip(), later, staged)
 
 
-def newest_commit(root: Path) -> Comparison:
+def newest_commit(root: Path) -> Diff:
     """What the last commit changed."""
     _require_repository(root)
-    return Comparison(root, _find_commit(root, "HEAD^") or _empty_tree(root), _commit(root, "HEAD"))
+    return Diff(root, _find_commit(root, "HEAD^") or _empty_tree(root), _commit(root, "HEAD"))
 
 
 def top(folder: Path) -> Path | None:

@@ -26,14 +26,11 @@ from trout_nb.source.frameworks.protocol import (
     installed_frameworks,
 )
 from trout_nb.source.inventory import omissions, requests, services
-from trout_nb.source.inventory.names import names
-from trout_nb.source.inventory.operations import data_operations, server_actions
-from trout_nb.source.inventory.phrases import phrases
+from trout_nb.source.inventory.operations import data_operations, server_actions, tables
+from trout_nb.source.inventory.own_text import names, phrases
 from trout_nb.source.inventory.public_keys import public_keys
 from trout_nb.source.inventory.reach import Reach
-from trout_nb.source.inventory.screens import screens
-from trout_nb.source.inventory.states import screen_states
-from trout_nb.source.inventory.tables import tables
+from trout_nb.source.inventory.screens import screen_states, screens
 from trout_nb.source.inventory.writes import action_code, writes
 from trout_nb.source.linking.codebase import Codebase
 from trout_nb.source.schema import read_schema

@@ -1,8 +1,8 @@
 import pytest
 
 from trout_nb.integrity.mutation.commands import given_suite, suite_for
-from trout_nb.integrity.mutation.operators import dialect_of
-from trout_nb.integrity.mutation.planting import Source
+from trout_nb.integrity.mutation.operators import mutable_language_of
+from trout_nb.integrity.mutation.planting import SourceFile
 
 
 @pytest.mark.parametrize(
@@ -25,4 +25,7 @@ def test_only_pytest_with_nothing_for_a_shell_is_forked(tmp_path, line, is_pytes
 def test_in_a_monorepo_the_tests_run_in_the_files_own_project(sample, file, folder):
     jest = '{"scripts": {"test": "jest"}}'
     sample.write({"api/pyproject.toml": "", "package.json": jest, "web/ui/package.json": jest})
-    assert suite_for(sample.root, Source(file, b"", dialect_of(file))).folder == sample.root / folder
+    assert (
+        suite_for(sample.root, SourceFile(file, b"", mutable_language_of(file))).folder
+        == sample.root / folder
+    )

@@ -2,16 +2,18 @@ from pathlib import Path
 
 import pytest
 
-from trout_nb.integrity.mutation.forks import Stretch, Survey
+from trout_nb.integrity.mutation.forks import CleanRun, ConsecutiveTests
 
 
 def survey(story):
     """One test for each letter: it `r`eaches the line, `l`eaves traces, or is `q`uiet."""
     stretches = [
-        Stretch(tests=[f"{kind}{index}"], reached=[("a.py", 1)] * (kind == "r"), leaves_traces=kind == "l")
+        ConsecutiveTests(
+            tests=[f"{kind}{index}"], reached=[("a.py", 1)] * (kind == "r"), leaves_traces=kind == "l"
+        )
         for index, kind in enumerate(story)
     ]
-    return Survey(stretches=stretches)
+    return CleanRun(stretches=stretches)
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trout_nb.integrity.mutation.operators import dialect_of
-from trout_nb.integrity.mutation.planting import Source, plants_in, spread
+from trout_nb.integrity.mutation.operators import mutable_language_of
+from trout_nb.integrity.mutation.planting import SourceFile, plants_in, spread
 
 EVERY_LINE = range(1, 1000)
 
 
 def plants(file, text, lines=EVERY_LINE):
     return plants_in(
-        Source(file, text if isinstance(text, bytes) else text.encode(), dialect_of(file)), lines
+        SourceFile(file, text if isinstance(text, bytes) else text.encode(), mutable_language_of(file)), lines
     )
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from trout_nb.source.frameworks.matchers import covers
+from trout_nb.source.frameworks.middleware import covers
 
 PAGES = {
     f"app/{path}page.tsx": "export default () => <p />;"

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from trout_nb.repository.edits import Edit
+from trout_nb.repository.edits import ChangedFile
 from trout_nb.source.impact import impact_of
 
 
@@ -16,7 +16,7 @@ def traced(write):
         top, edits = write(files), []
         for path, change in sorted(changes.items()):
             was = dedent(files[path]).lstrip("\n") if path in files else None
-            edits.append(Edit(path, None if was is None else lambda was=was: was))
+            edits.append(ChangedFile(path, None if was is None else lambda was=was: was))
             if change is None:
                 (top / path).unlink()
             elif isinstance(change, tuple):

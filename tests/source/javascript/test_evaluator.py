@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from trout_nb.source.javascript.evaluator import local_scope
 from trout_nb.source.javascript.script import Script
-from trout_nb.source.javascript.values import Choice, Name, Unknown
+from trout_nb.source.javascript.values import Name, OneOf, Unknown
 
 
 def value_of(source):
@@ -41,7 +41,7 @@ def test_a_constant_is_worked_out(source):
 
 def test_a_variable_that_is_assigned_again_may_be_either_value():
     found = value_of('let a = "x"; if (c) a = "y"; a')
-    assert isinstance(found, Choice)
+    assert isinstance(found, OneOf)
     assert found.options == ("x", "y")
 
 

@@ -7,7 +7,7 @@ from trout_nb.integrity.audit.surroundings import checks_types, in_force, is_rep
 from trout_nb.integrity.reading.assertions import claims_under
 from trout_nb.integrity.reading.claims import is_type_check
 from trout_nb.integrity.reading.flow import live
-from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.parsed_file import ParsedFile, Test
 from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.syntax.terms import Term
@@ -17,31 +17,31 @@ _GENERATOR = re.compile(r"Random|RandomState|default_rng|New|Chance|Faker")
 _CAPTURES = r"caps(ys|ysbinary)|capfd|redirect_std(out|err)|setOut|setErr|CliRunner|runner|Stdout|stdout"
 
 
-def unseeded(reading: Reading) -> Iterator[Hit]:
-    for draws, seeds in reading.dialect.randomness:
-        seeding = [call for call in reading.calls_to(seeds) if _has_fixed_argument(call)] if seeds else []
-        seeded = reach_of(reading, seeding)
-        for call in reading.calls_to(draws):
-            is_seeded = _has_own_seed(reading, call) or in_force(reading, seeded, call)
+def unseeded(parsed: ParsedFile) -> Iterator[Hit]:
+    for draws, seeds in parsed.dialect.randomness:
+        seeding = [call for call in parsed.calls_to(seeds) if _has_fixed_argument(call)] if seeds else []
+        seeded = reach_of(parsed, seeding)
+        for call in parsed.calls_to(draws):
+            is_seeded = _has_own_seed(parsed, call) or in_force(parsed, seeded, call)
             if not (
-                is_seeded or is_replaced(reading, call) or _only_checks_types(reading, reading.test_at(call))
+                is_seeded or is_replaced(parsed, call) or _only_checks_types(parsed, parsed.test_at(call))
             ):
                 yield hit(
-                    reading, call, "This draws random data with no seed, so a failure can't be repeated."
+                    parsed, call, "This draws random data with no seed, so a failure can't be repeated."
                 )
 
 
-def debug_output(reading: Reading) -> Iterator[Hit]:
-    for call in reading.calls_to(reading.dialect.prints):
+def debug_output(parsed: ParsedFile) -> Iterator[Hit]:
+    for call in parsed.calls_to(parsed.dialect.prints):
         stream = (
             call.argument(0)
             if call.verb.startswith("Fprint")
             else call.options.get("file") or call.options.get("to")
         )
-        if (stream and not stream.path.startswith(("sys.", "os.Std"))) or _is_put_away(reading, call):
+        if (stream and not stream.path.startswith(("sys.", "os.Std"))) or _is_put_away(parsed, call):
             continue
-        if not (_is_a_program(call) or is_replaced(reading, call) or _is_captured(reading, call)):
-            yield hit(reading, call, "This is leftover debug output.")
+        if not (_is_a_program(call) or is_replaced(parsed, call) or _is_captured(parsed, call)):
+            yield hit(parsed, call, "This is leftover debug output.")
 
 
 def _has_fixed_argument(call: Term) -> bool:
@@ -51,15 +51,15 @@ def _has_fixed_argument(call: Term) -> bool:
     )
 
 
-def _has_own_seed(reading: Reading, call: Term) -> bool:
+def _has_own_seed(parsed: ParsedFile, call: Term) -> bool:
     """`Random(7).choice(xs)`, `xs.random(generator)` or `Int.random(in: 1...6, using: &generator)`."""
     if "using" in call.options or (
-        reading.language == "kotlin" and call.verb in ("random", "shuffled") and call.arguments
+        parsed.language == "kotlin" and call.verb in ("random", "shuffled") and call.arguments
     ):
         return True
     if (call.verb == "UUID" and call.parts[1:]) or (call.path == "Collections.shuffle()" and call.parts[2:]):
         return True
-    makers = (link for link in reading.names.expand(call.first).chain if link.kind == "call")
+    makers = (link for link in parsed.names.expand(call.first).chain if link.kind == "call")
     return any(
         _GENERATOR.fullmatch(it.verb) and _has_fixed_argument(it) and it.argument(0).kind != "text"
         for it in makers
@@ -67,29 +67,29 @@ def _has_own_seed(reading: Reading, call: Term) -> bool:
 
 
 @remembered
-def _only_checks_types(reading: Reading, test: Test | None) -> bool:
-    claims = list(claims_under(reading, test.term)) if test else []
+def _only_checks_types(parsed: ParsedFile, test: Test | None) -> bool:
+    claims = list(claims_under(parsed, test.term)) if test else []
     return bool(claims) and all(map(is_type_check, claims))
 
 
-def _is_put_away(reading: Reading, call: Term) -> bool:
+def _is_put_away(parsed: ParsedFile, call: Term) -> bool:
     """A helper for debugging prints nothing while no test calls it, nor does code written for the compiler."""
     helper = call.enclosing("function")
-    if test := reading.test_at(call):
-        return checks_types(reading, test) and call not in _live_in(reading, test)
+    if test := parsed.test_at(call):
+        return checks_types(parsed, test) and call not in _live_in(parsed, test)
     if helper is None or not re.search("debug|dump|print", helper.name, re.I):
         return False
-    return _is_unused(reading, helper)
+    return _is_unused(parsed, helper)
 
 
 @remembered
-def _live_in(reading: Reading, test: Test) -> set[Term]:
-    return set(live(test.function, reading.names))
+def _live_in(parsed: ParsedFile, test: Test) -> set[Term]:
+    return set(live(test.function, parsed.names))
 
 
 @remembered
-def _is_unused(reading: Reading, helper: Term) -> bool:
-    return all(term.is_within(helper) for term in reading.terms if term.verb == helper.name)
+def _is_unused(parsed: ParsedFile, helper: Term) -> bool:
+    return all(term.is_within(helper) for term in parsed.terms if term.verb == helper.name)
 
 
 def _is_a_program(call: Term) -> bool:
@@ -101,6 +101,6 @@ def _is_a_program(call: Term) -> bool:
     )
 
 
-def _is_captured(reading: Reading, call: Term) -> bool:
+def _is_captured(parsed: ParsedFile, call: Term) -> bool:
     is_debugger = call.verb in ("breakpoint", "set_trace", "debugger")
-    return not is_debugger and call.argument(0).path != "os.Stdout" and mentions(reading, call, _CAPTURES)
+    return not is_debugger and call.argument(0).path != "os.Stdout" and mentions(parsed, call, _CAPTURES)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from trout_nb.integrity.audit.surroundings import is_replaced, mentions
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.parsed_file import ParsedFile
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.syntax.terms import Term
 from trout_nb.integrity.syntax.values import leading_text
@@ -24,22 +24,22 @@ _STUBS = (
 )
 
 
-def real_network(reading: Reading) -> Iterator[Hit]:
-    for call in reading.calls_to(reading.dialect.requests):
+def real_network(parsed: ParsedFile) -> Iterator[Hit]:
+    for call in parsed.calls_to(parsed.dialect.requests):
         if call.verb in ("Data", "String") and "contentsOf" not in call.options:
             continue
-        host = next(_hosts(reading, call), None)
+        host = next(_hosts(parsed, call), None)
         if (
             host
             and not _INSIDE.fullmatch(host)
-            and not (is_replaced(reading, call) or mentions(reading, call, _STUBS))
+            and not (is_replaced(parsed, call) or mentions(parsed, call, _STUBS))
         ):
-            yield hit(reading, call, f"This calls {host}, and nothing stubs it.")
+            yield hit(parsed, call, f"This calls {host}, and nothing stubs it.")
 
 
-def _hosts(reading: Reading, call: Term) -> Iterator[str]:
+def _hosts(parsed: ParsedFile, call: Term) -> Iterator[str]:
     """From the address that is asked for, or else from the client's base. Never from a body or a header."""
-    expanded = reading.names.expand(call)
+    expanded = parsed.names.expand(call)
     takes_a_method = call.verb in ("request", "open", "stream") or call.verb.startswith("Dial")
     addresses = [
         value

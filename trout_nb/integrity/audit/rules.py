@@ -1,12 +1,12 @@
 """The rules of `audit`. Each example is a Vitest file, and a test."""
 
 from trout_nb.integrity.audit import assertions, leftovers, network, selection, sleeps, suppressions
-from trout_nb.integrity.reading.reading import Reading
-from trout_nb.integrity.rules import Entry
+from trout_nb.integrity.reading.parsed_file import ParsedFile
+from trout_nb.integrity.rules import Detector
 from trout_nb.model.findings import Rule
 
-RULES: tuple[Entry[Reading], ...] = (
-    Entry(
+RULES: tuple[Detector[ParsedFile], ...] = (
+    Detector(
         Rule(
             id="FOCUSED_TEST",
             severity="error",
@@ -17,7 +17,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         selection.focused,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TEST_WITHOUT_ASSERTION",
             severity="error",
@@ -28,7 +28,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         assertions.without_assertion,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TAUTOLOGICAL_ASSERTION",
             severity="error",
@@ -39,7 +39,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         assertions.tautologies,
     ),
-    Entry(
+    Detector(
         Rule(
             id="SWALLOWED_TEST_FAILURE",
             severity="error",
@@ -50,7 +50,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         assertions.swallowed,
     ),
-    Entry(
+    Detector(
         Rule(
             id="SUPPRESSION_WITHOUT_REASON",
             severity="error",
@@ -62,7 +62,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         suppressions.without_reason,
     ),
-    Entry(
+    Detector(
         Rule(
             id="SKIPPED_TEST",
             severity="warning",
@@ -74,7 +74,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         selection.skipped,
     ),
-    Entry(
+    Detector(
         Rule(
             id="WEAK_ASSERTION",
             severity="warning",
@@ -85,7 +85,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         assertions.weak,
     ),
-    Entry(
+    Detector(
         Rule(
             id="SLEEP_IN_TEST",
             severity="warning",
@@ -99,7 +99,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         sleeps.sleeps,
     ),
-    Entry(
+    Detector(
         Rule(
             id="SNAPSHOT_ONLY",
             severity="warning",
@@ -110,7 +110,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         assertions.snapshot_only,
     ),
-    Entry(
+    Detector(
         Rule(
             id="MOCK_HEAVY",
             severity="warning",
@@ -123,7 +123,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         assertions.mock_heavy,
     ),
-    Entry(
+    Detector(
         Rule(
             id="REAL_NETWORK_IN_TEST",
             severity="warning",
@@ -134,7 +134,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         network.real_network,
     ),
-    Entry(
+    Detector(
         Rule(
             id="NONDETERMINISTIC_TEST_DATA",
             severity="warning",
@@ -146,7 +146,7 @@ RULES: tuple[Entry[Reading], ...] = (
         ),
         leftovers.unseeded,
     ),
-    Entry(
+    Detector(
         Rule(
             id="CONSOLE_IN_TEST",
             severity="warning",

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from trout_nb.integrity.mutation.commands import Suite
-from trout_nb.integrity.mutation.forks import Forks, Survey, forks_of
+from trout_nb.integrity.mutation.commands import SuiteCommand
+from trout_nb.integrity.mutation.forks import CleanRun, Forks, forks_of
 from trout_nb.integrity.mutation.sandbox import Sandbox
 from trout_nb.integrity.running.process import Command, Execution, execute
 from trout_nb.integrity.running.summaries import executed
@@ -49,7 +49,7 @@ class FreshBench:
 
 
 class ForkBench:
-    def __init__(self, forks: Forks, sandbox: Sandbox, clean: Execution, survey: Survey) -> None:
+    def __init__(self, forks: Forks, sandbox: Sandbox, clean: Execution, survey: CleanRun) -> None:
         self._forks = forks
         self._sandbox = sandbox
         self._survey = survey
@@ -71,7 +71,7 @@ class ForkBench:
 
 @contextlib.contextmanager
 def bench_for(
-    suite: Suite, sandbox: Sandbox, variables: Mapping[str, str], files: Sequence[Path], fresh: bool
+    suite: SuiteCommand, sandbox: Sandbox, variables: Mapping[str, str], files: Sequence[Path], fresh: bool
 ) -> Iterator[Bench]:
     """Forks, unless `fresh` is asked for or a fork would not behave as a fresh run does."""
     words = suite.command.words

@@ -14,7 +14,7 @@ from trout_nb.model.errors import InconclusiveError
 from trout_nb.model.record import Record
 
 
-class Stretch(Record):
+class ConsecutiveTests(Record):
     """Consecutive tests of a clean run."""
 
     tests: tuple[str, ...]
@@ -22,11 +22,11 @@ class Stretch(Record):
     leaves_traces: bool
 
 
-class Survey(Record):
+class CleanRun(Record):
     """What one clean run imported, and which of its tests reach which lines."""
 
     imports: tuple[str, ...] = ()
-    stretches: tuple[Stretch, ...] = ()
+    stretches: tuple[ConsecutiveTests, ...] = ()
 
     def shortcut(self, file: Path, line: int) -> tuple[str, ...]:
         """The tests that reach a line and those that they may depend on, if that saves any waiting."""
@@ -55,10 +55,10 @@ class Forks:
         except InconclusiveError:
             return False
 
-    def survey(self, files: Sequence[Path]) -> tuple[Execution, Survey]:
+    def survey(self, files: Sequence[Path]) -> tuple[Execution, CleanRun]:
         self._report.write_text("{}", encoding="utf-8")
         done = self.run(None, survey={"files": list(map(str, files)), "report": str(self._report)})
-        return done, Survey.model_validate_json(self._report.read_bytes())
+        return done, CleanRun.model_validate_json(self._report.read_bytes())
 
     def run(self, limit: float | None, tests: Sequence[str] = (), survey: object = None) -> Execution:
         """Runs `tests`, or all, up to the first failure."""

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from trout_nb.integrity.mutation.benches import ForkBench, bench_for
-from trout_nb.integrity.mutation.commands import Suite, given_suite, suite_for
-from trout_nb.integrity.mutation.planting import Plant, plants_in, spread
+from trout_nb.integrity.mutation.commands import SuiteCommand, given_suite, suite_for
+from trout_nb.integrity.mutation.planting import Plant, changed_lines, plants_in, spread
 from trout_nb.integrity.mutation.redirection import Redirection
 from trout_nb.integrity.mutation.sandbox import sandbox_of
-from trout_nb.integrity.mutation.scope import changed_lines
 from trout_nb.integrity.mutation.trial import Trial, judged
 from trout_nb.model.errors import SetupError
 from trout_nb.model.events import Listener, Progress
@@ -59,7 +58,9 @@ def measure(root: Path, options: Options, listener: Listener) -> Measurement:
     )
 
 
-def _by_suite(root: Path, plants: list[Plant], cmd: str | None) -> Iterator[tuple[Suite | None, list[Plant]]]:
+def _by_suite(
+    root: Path, plants: list[Plant], cmd: str | None
+) -> Iterator[tuple[SuiteCommand | None, list[Plant]]]:
     sources = dict.fromkeys(plant.source for plant in plants)
     suites = {source: given_suite(root, cmd) if cmd else suite_for(root, source) for source in sources}
     for suite in dict.fromkeys(suites.values()):
@@ -67,7 +68,7 @@ def _by_suite(root: Path, plants: list[Plant], cmd: str | None) -> Iterator[tupl
 
 
 def _try_suite(
-    root: Path, suite: Suite, plants: list[Plant], options: Options, listener: Listener
+    root: Path, suite: SuiteCommand, plants: list[Plant], options: Options, listener: Listener
 ) -> tuple[list[Mutant], Tester]:
     if not suite.command.is_installed(suite.folder):
         hint = "Install the project's test dependencies, or name a command with --cmd."

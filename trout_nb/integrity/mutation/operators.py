@@ -24,7 +24,7 @@ class Operator:
 
 
 @dataclass(frozen=True)
-class Dialect:
+class MutableLanguage:
     name: str
     parse: Callable[[str, bytes], Node]
     is_valid: Callable[[str, bytes], bool]
@@ -35,7 +35,7 @@ class Dialect:
     """The source, changed so that loading it fails."""
 
 
-def dialect_of(path: str) -> Dialect | None:
+def mutable_language_of(path: str) -> MutableLanguage | None:
     return {"python": PYTHON, "javascript": JAVASCRIPT, "typescript": JAVASCRIPT}.get(language_of(path) or "")
 
 
@@ -100,7 +100,7 @@ _BOUNDARY = _swap(("<", "<="), (">", ">="))
 _EQUALITY = _swap(("==", "!="), ("===", "!=="))
 _ARITHMETIC = _swap(("+", "-"), ("+=", "-="))
 
-PYTHON = Dialect(
+PYTHON = MutableLanguage(
     "Python",
     _parse_python,
     _compiles,
@@ -117,7 +117,7 @@ PYTHON = Dialect(
     frozenset({"type"}),
     lambda source: b"raise SystemExit('made unloadable by trout mutate')\n",
 )
-JAVASCRIPT = Dialect(
+JAVASCRIPT = MutableLanguage(
     "JavaScript",
     syntax.parse,
     lambda path, source: not syntax.parse(path, source).has_error,

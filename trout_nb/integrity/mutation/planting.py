@@ -1,4 +1,4 @@
-"""Finds the mutants of a file's lines, and picks among them when there are too many."""
+"""Finds the changed lines and their mutants, and picks among those when there are too many."""
 
 import codecs
 import re
@@ -7,23 +7,25 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from pathlib import Path
 
 from tree_sitter import Node
 
-from trout_nb.integrity.mutation.operators import Dialect
+from trout_nb.integrity.mutation.operators import MutableLanguage, mutable_language_of
+from trout_nb.integrity.running.missing import is_source
 from trout_nb.model.mutants import Mutant
-from trout_nb.repository import syntax
+from trout_nb.repository import git, syntax
 
 _IGNORE = re.compile(r"\bwouldcatch:\s*ignore\b")
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     """A file as it is on disk. `file` is its path from the project's root."""
 
     file: str
     content: bytes
-    dialect: Dialect
+    language: MutableLanguage
 
     @cached_property
     def lined(self) -> bytes:
@@ -40,7 +42,7 @@ class Source:
 class Plant:
     """One mutant: the bytes from `start` to `end` of its source, replaced."""
 
-    source: Source
+    source: SourceFile
     start: int
     end: int
     mutant: Mutant
@@ -52,20 +54,20 @@ class Plant:
 
     def is_valid(self) -> bool:
         """A source that we can't parse ourselves may be in newer syntax, so its mutants are given a try."""
-        source, valid = self.source, self.source.dialect.is_valid
+        source, valid = self.source, self.source.language.is_valid
         return valid(source.file, self.content) or not valid(source.file, source.content)
 
 
-def plants_in(source: Source, lines: Container[int]) -> list[Plant]:
+def plants_in(source: SourceFile, lines: Container[int]) -> list[Plant]:
     """Every mutant that starts on one of `lines`, in the order of the text."""
-    nodes = list(_nodes(source.dialect.parse(source.file, source.lined), source.dialect))
+    nodes = list(_nodes(source.language.parse(source.file, source.lined), source.language))
     ignored = {
         syntax.line(node) for node in nodes if node.type == "comment" and _IGNORE.search(syntax.text(node))
     }
     found = [
         _plant(source, target, replacement, operator.name)
         for node in nodes
-        for operator in source.dialect.operators
+        for operator in source.language.operators
         if node.type in operator.node_types and node.is_named and not node.has_error
         for target, replacement in operator.edits(node)
         if syntax.line(target) in lines and syntax.line(target) not in ignored
@@ -86,15 +88,15 @@ def spread(plants: list[Plant], most: int) -> list[Plant]:
     return [plants[index] for index in sorted(rank[-1] for rank in sorted(ranks)[:most])]
 
 
-def _nodes(root: Node, dialect: Dialect) -> Iterator[Node]:
+def _nodes(root: Node, language: MutableLanguage) -> Iterator[Node]:
     waiting = [root]
     while waiting:
-        if (node := waiting.pop()).type not in dialect.types:
+        if (node := waiting.pop()).type not in language.types:
             yield node
             waiting += node.children
 
 
-def _plant(source: Source, target: Node, replacement: str, operator: str) -> Plant:
+def _plant(source: SourceFile, target: Node, replacement: str, operator: str) -> Plant:
     content, start, end = source.lined, target.start_byte, target.end_byte
     lead = _text(content[content.rfind(b"\n", 0, start) + 1 : start].removeprefix(codecs.BOM_UTF8))
     rest = _text(content[end:].partition(b"\n")[0]).removesuffix("\r")
@@ -123,3 +125,27 @@ def _would_fuse(left: str, right: str) -> bool:
 
 def _text(content: bytes) -> str:
     return content.decode(errors="replace")
+
+
+Lines = dict[SourceFile, set[int]]
+
+
+def changed_lines(root: Path, base: str | None) -> tuple[Lines, str]:
+    """The changed lines of source files as they are on disk, and in words what they are."""
+    lines = _lines(git.compare(root, base))
+    if base is not None:
+        return lines, f"lines changed since {base}"
+    if lines:
+        return lines, "lines not yet committed"
+    return _lines(git.Diff(root, git.newest_commit(root).base)), "lines of the newest commit"
+
+
+def _lines(diff: git.Diff) -> Lines:
+    found: Lines = {}
+    for change in diff.changes():
+        file, language = diff.root / change.path, mutable_language_of(change.path)
+        is_plain_file = file.is_file() and not file.is_symlink()
+        if language and is_source(change.path) and is_plain_file and (lines := diff.changed_lines(change)):
+            source = SourceFile(change.path, file.read_bytes(), language)
+            found[source] = source.own_lines(lines)
+    return found

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from trout_nb.integrity.mutation.benches import Bench, limit_after
-from trout_nb.integrity.mutation.planting import Plant, Source
+from trout_nb.integrity.mutation.planting import Plant, SourceFile
 from trout_nb.integrity.mutation.redirection import Redirection
 from trout_nb.integrity.mutation.sandbox import Sandbox
 from trout_nb.integrity.running.process import Execution
@@ -87,7 +87,7 @@ class Trial:
         self._limit = needed
         return True
 
-    def _check_loading(self, sources: list[Source], mutants: list[Mutant]) -> list[Mutant]:
+    def _check_loading(self, sources: list[SourceFile], mutants: list[Mutant]) -> list[Mutant]:
         """A miss in a file that is never loaded needs a different fix, and may be no miss at all."""
         noticed = {mutant.file for mutant in mutants if mutant.status in ("caught", "timeout")}
         unloaded = {it.file for it in sources if it.file not in noticed and not self._is_loaded(it)}
@@ -99,8 +99,8 @@ class Trial:
             for mutant in mutants
         ]
 
-    def _is_loaded(self, source: Source) -> bool:
-        with self._sandbox.holding(self._root / source.file, source.dialect.unloadable(source.content)):
+    def _is_loaded(self, source: SourceFile) -> bool:
+        with self._sandbox.holding(self._root / source.file, source.language.unloadable(source.content)):
             return not self._bench.run(self._limit).passed
 
     def _why_unloaded(self, file: str, runs_tests: bool) -> tuple[Status, str]:

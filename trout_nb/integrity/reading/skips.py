@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from trout_nb.integrity.reading.names import name_of, parameter_names
-from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.parsed_file import ParsedFile, Test
 from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import NOTHING, Term
 from trout_nb.integrity.syntax.values import truth_of
@@ -30,12 +30,12 @@ class Skip:
 
 
 @remembered
-def skips_in(reading: Reading) -> list[Skip]:
-    return [skip for skip in (*_skips_in(reading), *_uncollected(reading)) if not _never_applies(skip.term)]
+def skips_in(parsed: ParsedFile) -> list[Skip]:
+    return [skip for skip in (*_skips_in(parsed), *_uncollected(parsed)) if not _never_applies(skip.term)]
 
 
-def _skips_in(reading: Reading) -> Iterator[Skip]:
-    dialect = reading.dialect
+def _skips_in(parsed: ParsedFile) -> Iterator[Skip]:
+    dialect = parsed.dialect
     patterns: dict[Effect, str] = {
         "focus": dialect.focus,
         "skip": dialect.skips,
@@ -43,64 +43,64 @@ def _skips_in(reading: Reading) -> Iterator[Skip]:
     }
     declares = f"{dialect.test_calls}|{dialect.group_calls}"
     any_of_them = "|".join([declares, *patterns.values()])
-    for term in reading.terms:
+    for term in parsed.terms:
         if term.kind not in ("call", "member", "name") or term.is_link or not _is_in_use(term):
             continue
-        mark = term if term.kind == "call" else reading.names.value(term)
-        if not reading.is_named(mark, any_of_them):
-            if _is_the_contexts_skip(reading, term):
-                yield _called(reading, term, mark, "skip")
+        mark = term if term.kind == "call" else parsed.names.value(term)
+        if not parsed.is_named(mark, any_of_them):
+            if _is_the_contexts_skip(parsed, term):
+                yield _called(parsed, term, mark, "skip")
             continue
-        is_declaration = reading.is_call(term, declares) and _declares(reading, term)
+        is_declaration = parsed.is_call(term, declares) and _declares(parsed, term)
         for effect, pattern in patterns.items():
-            if reading.is_named(mark, pattern) and not reading.functions_for(term, here_only=True):
+            if parsed.is_named(mark, pattern) and not parsed.functions_for(term, here_only=True):
                 if is_declaration:
-                    yield _declared(reading, term, effect)
-                elif effect != "focus" or reading.language in ("python", "go"):
-                    yield _called(reading, term, mark, effect)
+                    yield _declared(parsed, term, effect)
+                elif effect != "focus" or parsed.language in ("python", "go"):
+                    yield _called(parsed, term, mark, effect)
         if is_declaration:
             yield from _from_options(term)
 
 
-def tests_under(reading: Reading, skip: Skip) -> list[Test]:
+def tests_under(parsed: ParsedFile, skip: Skip) -> list[Test]:
     scope = skip.scope
-    if around := reading.test_at(scope):
+    if around := parsed.test_at(scope):
         return [around]
-    return _tests_by_scope(reading).get(scope) or _tests_using(
-        reading, name_of(scope) if scope.kind == "function" else ""
+    return _tests_by_scope(parsed).get(scope) or _tests_using(
+        parsed, name_of(scope) if scope.kind == "function" else ""
     )
 
 
 @remembered
-def _tests_by_scope(reading: Reading) -> dict[Term, list[Test]]:
+def _tests_by_scope(parsed: ParsedFile) -> dict[Term, list[Test]]:
     found = defaultdict(list)
-    for test in reading.tests:
+    for test in parsed.tests:
         for scope in test.term.above():
             found[scope].append(test)
     return found
 
 
-def _tests_using(reading: Reading, name: str) -> list[Test]:
-    return _tests_by_word(reading).get(name, []) if name else []
+def _tests_using(parsed: ParsedFile, name: str) -> list[Test]:
+    return _tests_by_word(parsed).get(name, []) if name else []
 
 
 @remembered
-def _tests_by_word(reading: Reading) -> dict[str, list[Test]]:
+def _tests_by_word(parsed: ParsedFile) -> dict[str, list[Test]]:
     found = defaultdict(list)
-    for test in reading.tests:
+    for test in parsed.tests:
         for word in {*parameter_names(test.function), *(it.verb for it in test.term.walk())}:
             found[word].append(test)
     return found
 
 
-def _uncollected(reading: Reading) -> Iterator[Skip]:
+def _uncollected(parsed: ParsedFile) -> Iterator[Skip]:
     """`__test__ = False` hides a module, class or function from pytest. A base class is meant to be hidden."""
-    bases = {base.verb for term in reading.terms if term.kind == "class" for base in term.parts[1].parts}
-    for term in reading.terms:
+    bases = {base.verb for term in parsed.terms if term.kind == "class" for base in term.parts[1].parts}
+    for term in parsed.terms:
         if term.kind == "assign" and term.first.verb == "__test__" and truth_of(term.last) is False:
-            named = (it for it in reading.root.parts if it.name and it.name == term.first.first.name)
+            named = (it for it in parsed.root.parts if it.name and it.name == term.first.first.name)
             scope = (
-                next(named, None) if term.first.kind == "member" else term.enclosing("class") or reading.root
+                next(named, None) if term.first.kind == "member" else term.enclosing("class") or parsed.root
             )
             if scope and scope.name not in bases:
                 yield Skip(term, "skip", scope, has_reason=True)
@@ -111,11 +111,11 @@ def _never_applies(skip: Term) -> bool:
     return any(truth_of(call.argument(0)) is (not _SKIPS_WHEN[call.verb]) for call in calls)
 
 
-def _is_the_contexts_skip(reading: Reading, call: Term) -> bool:
+def _is_the_contexts_skip(parsed: ParsedFile, call: Term) -> bool:
     """`it("title", ({ skip }) => skip())`, whatever the test calls its context."""
     if call.kind != "call" or call.verb != "skip" or len(call.chain) > 3 or not call.is_statement:
         return False
-    given, test = reading.names.definition(call.chain[0]), reading.test_at(call)
+    given, test = parsed.names.definition(call.chain[0]), parsed.test_at(call)
     return bool(given and test and test.term.kind == "call" and given.source is test.function)
 
 
@@ -128,15 +128,15 @@ def _is_in_use(term: Term) -> bool:
     return term.kind == "call" or is_mark or holder.kind in ("throw", "list") or holder.name == "marks"
 
 
-def _declares(reading: Reading, call: Term) -> bool:
+def _declares(parsed: ParsedFile, call: Term) -> bool:
     """`it.skip("title", ...)` declares a test, but Playwright's `test.skip(condition, "why")` doesn't."""
     title = call.argument(0)
-    has_callback = any(reading.names.value(it).kind == "function" for it in call.arguments[1:])
+    has_callback = any(parsed.names.value(it).kind == "function" for it in call.arguments[1:])
     return title.kind == "text" or has_callback or "fn" in call.options
 
 
-def _declared(reading: Reading, call: Term, effect: Effect) -> Skip:
-    links = reading.names.value(call.first).chain
+def _declared(parsed: ParsedFile, call: Term, effect: Effect) -> Skip:
+    links = parsed.names.value(call.first).chain
     stated = (it.argument(0) for it in links if it.kind == "call" and it.verb in ("skipIf", "runIf"))
     condition = _unless_certain(next(stated, NOTHING))
     is_evident = call.verb == "todo" or not condition.is_empty
@@ -153,14 +153,14 @@ def _from_options(call: Term) -> Iterator[Skip]:
             yield Skip(call, _OPTIONS[option], call, _unless_certain(value), has_reason)
 
 
-def _called(reading: Reading, term: Term, mark: Term, effect: Effect) -> Skip:
+def _called(parsed: ParsedFile, term: Term, mark: Term, effect: Effect) -> Skip:
     """A decorator, an annotation, or a call in the body of a test."""
     if mark.verb == "importorskip":
-        return Skip(term, effect, _scope(reading, term), mark.argument(0), has_reason=True)
+        return Skip(term, effect, _scope(parsed, term), mark.argument(0), has_reason=True)
     given, options = mark.arguments, mark.options
     stated = (
         given.pop(0)
-        if given and _takes_a_condition(reading, mark)
+        if given and _takes_a_condition(parsed, mark)
         else options.get("condition") or options.get("if")
     )
     condition = _unless_certain(stated or _condition_around(term))
@@ -168,11 +168,11 @@ def _called(reading: Reading, term: Term, mark: Term, effect: Effect) -> Skip:
     has_reason = any(it.kind != "text" or it.name.strip() for it in reasons)
     # Mocha's `this.skip()` has no place for a reason but its condition.
     is_evident = mark.path == "this.skip()" and not condition.is_empty
-    return Skip(term, effect, _scope(reading, term), condition, has_reason or is_evident)
+    return Skip(term, effect, _scope(parsed, term), condition, has_reason or is_evident)
 
 
-def _takes_a_condition(reading: Reading, mark: Term) -> bool:
-    may_take_one = reading.language in ("javascript", "typescript") or mark.verb == "xfail"
+def _takes_a_condition(parsed: ParsedFile, mark: Term) -> bool:
+    may_take_one = parsed.language in ("javascript", "typescript") or mark.verb == "xfail"
     return mark.verb.lower().endswith(("if", "unless")) or (may_take_one and mark.argument(0).kind != "text")
 
 
@@ -185,11 +185,11 @@ def _unless_certain(condition: Term) -> Term:
     return condition if truth_of(condition) is None else NOTHING
 
 
-def _scope(reading: Reading, term: Term) -> Term:
+def _scope(parsed: ParsedFile, term: Term) -> Term:
     owner = term.enclosing("function", "class")
     if owner is None:
-        return reading.root
-    is_hook = re.fullmatch(reading.dialect.hooks, owner.name or owner.holder.first.path)
+        return parsed.root
+    is_hook = re.fullmatch(parsed.dialect.hooks, owner.name or owner.holder.first.path)
     if is_hook or "autouse" in owner.first.spelling:
-        return owner.enclosing("function", "class") or reading.root
+        return owner.enclosing("function", "class") or parsed.root
     return owner

@@ -6,7 +6,7 @@ import re
 from trout_nb.integrity.languages.dialect import marks_of
 from trout_nb.integrity.reading.assertions import asserts, claims_at
 from trout_nb.integrity.reading.names import is_fixture, parameter_names
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.parsed_file import ParsedFile
 from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
@@ -24,41 +24,41 @@ _WAITS = re.compile(
 )
 
 
-def is_floating(reading: Reading, statement: Term) -> bool:
+def is_floating(parsed: ParsedFile, statement: Term) -> bool:
     """Whether `statement` starts something that asserts later, and drops it."""
     if statement.kind == "operator" and statement.name == "void":
-        return _is_deferred(reading, statement.first)
+        return _is_deferred(parsed, statement.first)
     if statement.kind == "assign" and statement.first.kind == "name":
-        owner, name = statement.enclosing("function") or reading.root, statement.first.name
+        owner, name = statement.enclosing("function") or parsed.root, statement.first.name
         return (
             _PROMISED.match(statement.last.path) is not None
-            and len(reading.names.uses_in(owner)[name]) == 1
-            and _is_deferred(reading, statement.last)
+            and len(parsed.names.uses_in(owner)[name]) == 1
+            and _is_deferred(parsed, statement.last)
         )
-    return statement.is_statement and _is_deferred(reading, statement)
+    return statement.is_statement and _is_deferred(parsed, statement)
 
 
-def _is_deferred(reading: Reading, call: Term) -> bool:
+def _is_deferred(parsed: ParsedFile, call: Term) -> bool:
     if call.kind != "call" or any(link.kind == "await" for link in call.chain):
         return False
-    if claims_at(reading, call):
+    if claims_at(parsed, call):
         return bool(
-            _PROMISED.match(call.path) or (_WEB_FIRST.fullmatch(call.verb) and _is_playwright(reading))
+            _PROMISED.match(call.path) or (_WEB_FIRST.fullmatch(call.verb) and _is_playwright(parsed))
         )
     if call.verb == "forEach" or call.verb == "map":
-        return _is_async(call.argument(0)) and asserts(reading, call.argument(0))
-    if reading.is_call(call, _POLLS.pattern):
-        return asserts(reading, call)
-    if any(reading.is_call(link, reading.dialect.detached) for link in call.chain):
+        return _is_async(call.argument(0)) and asserts(parsed, call.argument(0))
+    if parsed.is_call(call, _POLLS.pattern):
+        return asserts(parsed, call)
+    if any(parsed.is_call(link, parsed.dialect.detached) for link in call.chain):
         callbacks = (term for link in call.chain for term in link.arguments)
         return (
             call.chain[0].name != "cy"
-            and any(asserts(reading, it) for it in callbacks)
-            and not _may_be_waited_for(reading, call)
+            and any(asserts(parsed, it) for it in callbacks)
+            and not _may_be_waited_for(parsed, call)
         )
-    helpers = reading.functions_for(call) if reading.dialect.has_imports else []
+    helpers = parsed.functions_for(call) if parsed.dialect.has_imports else []
     return bool(helpers) and all(
-        _is_async(it.function) and not is_fixture(it.function) and asserts(it.reading, it.function.last)
+        _is_async(it.function) and not is_fixture(it.function) and asserts(it.parsed, it.function.last)
         for it in helpers
     )
 
@@ -68,26 +68,24 @@ def _is_async(function: Term) -> bool:
 
 
 @remembered
-def _is_playwright(reading: Reading) -> bool:
-    modules = (term.last.name for term in reading.root.parts if term.kind == "import")
-    return reading.language != "python" and (
+def _is_playwright(parsed: ParsedFile) -> bool:
+    modules = (term.last.name for term in parsed.root.parts if term.kind == "import")
+    return parsed.language != "python" and (
         any("playwright" in module for module in modules)
-        or any("page" in parameter_names(test.function) for test in reading.tests)
+        or any("page" in parameter_names(test.function) for test in parsed.tests)
     )
 
 
-def _may_be_waited_for(reading: Reading, call: Term) -> bool:
-    test = reading.test_at(call)
+def _may_be_waited_for(parsed: ParsedFile, call: Term) -> bool:
+    test = parsed.test_at(call)
     if test is None:
         return True
     has_callback = any(it.kind == "name" and it.name != "t" for it in test.function.parts[1].parts)
-    return (has_callback and test.term.kind == "call") or _waits_until(
-        reading, test.function
-    ) > call.last_line
+    return (has_callback and test.term.kind == "call") or _waits_until(parsed, test.function) > call.last_line
 
 
 @remembered
-def _waits_until(reading: Reading, function: Term) -> float:
+def _waits_until(parsed: ParsedFile, function: Term) -> float:
     """The line of its last `await`, or no end if it waits in another way."""
     terms = list(function.walk())
     if any(it.kind == "call" and _WAITS.fullmatch(it.verb) and it.receiver.path != "Promise" for it in terms):

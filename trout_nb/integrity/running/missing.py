@@ -40,10 +40,8 @@ def is_source(path: str) -> bool:
 
 def find_untested(root: Path, base: str | None, staged: bool) -> tuple[list[Untested], int]:
     """The changed source files without a test, and how many source files changed."""
-    comparison = git.compare(root, base, staged=staged)
-    texts = {
-        change.path: comparison.after(change) for change in comparison.changes() if is_source(change.path)
-    }
+    diff = git.compare(root, base, staged=staged)
+    texts = {change.path: diff.after(change) for change in diff.changes() if is_source(change.path)}
     changed = {path: text for path, text in texts.items() if text.strip()}
     tested = with_tests(git.files(root))
     lacking = [

@@ -3,7 +3,7 @@
 from trout_nb.integrity.reading.assertions import asserts, claims_under
 from trout_nb.integrity.reading.claims import Claim
 from trout_nb.integrity.reading.flow import leaves
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.parsed_file import ParsedFile
 from trout_nb.integrity.reading.refining import refine
 from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
@@ -27,21 +27,21 @@ def facts_needed(condition: Term, holds: bool) -> set[Fact]:
     return set(map(fact_of, refine(Claim(condition, "truthy", condition, negated=not holds))))
 
 
-def returns_quietly(reading: Reading, statement: Term) -> bool:
+def returns_quietly(parsed: ParsedFile, statement: Term) -> bool:
     """`if condition: return`, which lets the test pass without the rest."""
-    if statement.kind != "if" or asserts(reading, statement):
+    if statement.kind != "if" or asserts(parsed, statement):
         return False
     branch = statement.parts[1]
     hands_on_an_error = any(it.path in ("done()", "reject()") and it.arguments for it in branch.walk())
-    return leaves(branch, reading.names) and branch.last.kind != "throw" and not hands_on_an_error
+    return leaves(branch, parsed.names) and branch.last.kind != "throw" and not hands_on_an_error
 
 
-def may_be_passed_by(reading: Reading, catch: Term) -> bool:
+def may_be_passed_by(parsed: ParsedFile, catch: Term) -> bool:
     """Whether the test passes if nothing is thrown, and so without what the handler asserts."""
-    return _needs_no_error(reading, catch.enclosing("function") or reading.root)
+    return _needs_no_error(parsed, catch.enclosing("function") or parsed.root)
 
 
 @remembered
-def _needs_no_error(reading: Reading, owner: Term) -> bool:
-    claims = claims_under(reading, owner)
+def _needs_no_error(parsed: ParsedFile, owner: Term) -> bool:
+    claims = claims_under(parsed, owner)
     return not any(it.relation in ("raises", "fails") or it.verb in COUNTS_ASSERTIONS for it in claims)

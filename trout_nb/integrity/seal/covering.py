@@ -10,7 +10,7 @@ from trout_nb.integrity.syntax.values import is_literal
 
 def is_covered(old: Promise, later: list[Promise], added: set[Promise]) -> bool:
     """It was merged, split or put in a table, or it said nothing that the others don't."""
-    sound = [new for new in later if not new.is_vacuous and len(new.guards) <= len(old.guards)]
+    sound = [new for new in later if not new.is_vacuous and len(new.conditions) <= len(old.conditions)]
     fresh = [new for new in sound if new in added]
     return (
         any(_implies_existence(new, old) for new in sound)
@@ -51,7 +51,7 @@ def _states_the_whole(new: Promise, old: Promise) -> bool:
 
 def _is_open_table(new: Promise, old: Promise) -> bool:
     """The cases now come from somewhere that can't be read, so the one assertion stands for them all."""
-    given = new.reading.names.definition(new.written.expected.chain[0])
+    given = new.parsed.names.definition(new.written.expected.chain[0])
     is_open = given is not None and given.is_open and not is_literal(new.claim.expected)
     return (
         is_open

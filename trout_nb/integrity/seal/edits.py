@@ -40,17 +40,17 @@ class Edits:
 
 
 def from_git(root: Path, base: str | None, head: str | None, staged: bool) -> Edits:
-    comparison = git.compare(root, base, head, staged)
+    diff = git.compare(root, base, head, staged)
 
     def edit(change: git.Change) -> Edit:
         return Edit(
             change.path,
             change.old_path,
-            lambda: (comparison.before(change), comparison.after(change)),
+            lambda: (diff.before(change), diff.after(change)),
             change.deleted,
         )
 
-    edited = list(map(edit, comparison.changes()))
+    edited = list(map(edit, diff.changes()))
     touched = {edit.old_path for edit in edited}
-    unchanged = [path for path in git.files_at(root, comparison.base) if path not in touched]
-    return Edits(edited, unchanged, lambda path: git.text_at(root, comparison.base, path))
+    unchanged = [path for path in git.files_at(root, diff.base) if path not in touched]
+    return Edits(edited, unchanged, lambda path: git.text_at(root, diff.base, path))

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 
 from trout_nb.integrity.reading.names import Names, parameter_names
-from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.parsed_file import ParsedFile, Test
 from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.syntax.terms import Term
 
 
-def hooks_of(reading: Reading, test: Test) -> Iterator[Term]:
+def hooks_of(parsed: ParsedFile, test: Test) -> Iterator[Term]:
     for block in _blocks_around(test):
-        yield from _hooks_in(reading, block)
-    yield from fixtures_of(test, reading.names)
+        yield from _hooks_in(parsed, block)
+    yield from fixtures_of(test, parsed.names)
 
 
 def fixtures_of(test: Test, names: Names) -> Iterator[Term]:
@@ -24,12 +24,12 @@ def fixtures_of(test: Test, names: Names) -> Iterator[Term]:
 
 
 @remembered
-def _hooks_in(reading: Reading, block: Term) -> list[Term]:
+def _hooks_in(parsed: ParsedFile, block: Term) -> list[Term]:
     named = ((it, it.first.path if it.kind == "call" else it.name) for it in block.parts)
     return [
         term.last if term.kind == "call" else term
         for term, name in named
-        if term.kind in ("call", "function") and re.fullmatch(reading.dialect.hooks, name)
+        if term.kind in ("call", "function") and re.fullmatch(parsed.dialect.hooks, name)
     ]
 
 

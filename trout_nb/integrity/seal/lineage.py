@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.parsed_file import ParsedFile, Test
 from trout_nb.integrity.reading.remembering import remembered
 from trout_nb.integrity.seal.promises import Promise, promises_of
 from trout_nb.integrity.seal.shortlist import Shortlist
@@ -34,16 +34,16 @@ _NOISE = frozenset(
 
 
 @dataclass(frozen=True, eq=False)
-class Version:
-    """A test as it is on one side of the change. `home` is its file's later path."""
+class VersionOfTest:
+    """A test as it is on one side of the change. `path_now` is its file's later path."""
 
-    reading: Reading
+    parsed: ParsedFile
     test: Test
-    home: str
+    path_now: str
 
     @cached_property
     def promises(self) -> list[Promise]:
-        return promises_of(self.reading, self.test)
+        return promises_of(self.parsed, self.test)
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -52,34 +52,36 @@ class Version:
     @cached_property
     def identity(self) -> tuple[object, ...]:
         """The same on both sides if nothing has changed in the test or around it."""
-        groups = (term for term in self.test.term.above() if _declares(self.reading, term))
-        scopes = (self.test.term, *groups, self.reading.root)
-        return self.home, self.test.name, *(_outline(self.reading, scope) for scope in scopes)
+        groups = (term for term in self.test.term.above() if _declares(self.parsed, term))
+        scopes = (self.test.term, *groups, self.parsed.root)
+        return self.path_now, self.test.name, *(_outline(self.parsed, scope) for scope in scopes)
 
     @property
     def title(self) -> str:
         return self.test.name.rpartition(" > ")[2]
 
 
-def heirs_of(before: Sequence[Version], after: Sequence[Version]) -> Mapping[Version, list[Version]]:
+def successors_of(
+    before: Sequence[VersionOfTest], after: Sequence[VersionOfTest]
+) -> Mapping[VersionOfTest, list[VersionOfTest]]:
     """The test of the same name. For one that is gone, the new tests that are most like it."""
     by_name = defaultdict(list)
     for version in after:
-        by_name[version.home, version.test.name].append(version)
-    old_names = {(version.home, version.test.name) for version in before}
-    fresh = [version for version in after if (version.home, version.test.name) not in old_names]
-    gone = [old for old in before if (old.home, old.test.name) not in by_name]
+        by_name[version.path_now, version.test.name].append(version)
+    old_names = {(version.path_now, version.test.name) for version in before}
+    fresh = [version for version in after if (version.path_now, version.test.name) not in old_names]
+    gone = [old for old in before if (old.path_now, old.test.name) not in by_name]
     shortlist = Shortlist(fresh if gone else [], _signs)
     likeliest = {
         old: _most_like(old, shortlist.near(at * len(fresh) // len(gone), _signs(old)))
         for at, old in enumerate(gone)
     }
-    return {old: by_name.get((old.home, old.test.name)) or likeliest[old] for old in before}
+    return {old: by_name.get((old.path_now, old.test.name)) or likeliest[old] for old in before}
 
 
-def closest_namesake(new: Version, olds: Sequence[Version]) -> list[Version]:
+def closest_namesake(new: VersionOfTest, olds: Sequence[VersionOfTest]) -> list[VersionOfTest]:
     """Those with its title. Of several with its very name, only the one that is most like it."""
-    if twins := [old for old in olds if (old.home, old.test.name) == (new.home, new.test.name)]:
+    if twins := [old for old in olds if (old.path_now, old.test.name) == (new.path_now, new.test.name)]:
         return [max(twins, key=lambda old: likeness(old.words, new.words))]
     return [old for old in olds if old.title == new.title]
 
@@ -97,31 +99,29 @@ def likeness(some: frozenset[str], others: frozenset[str]) -> float:
 
 
 @remembered
-def _outline(reading: Reading, top: Term) -> int:
+def _outline(parsed: ParsedFile, top: Term) -> int:
     """All of `top` but the tests, groups and imports in it. Unlike its spelling, this keeps each `await`."""
 
     def outline(term: Term) -> int:
-        parts = (part for part in term.parts if part.kind != "import" and not _declares(reading, part))
+        parts = (part for part in term.parts if part.kind != "import" and not _declares(parsed, part))
         return hash((term.kind, term.name, *map(outline, parts)))
 
     return outline(top)
 
 
-def _declares(reading: Reading, term: Term) -> bool:
-    return reading.is_a_test(term) or (
-        term.is_statement and reading.is_call(term, reading.dialect.group_calls)
-    )
+def _declares(parsed: ParsedFile, term: Term) -> bool:
+    return parsed.is_a_test(term) or (term.is_statement and parsed.is_call(term, parsed.dialect.group_calls))
 
 
-def _signs(version: Version) -> set[object]:
+def _signs(version: VersionOfTest) -> set[object]:
     return {*version.words, ("title", version.title)}
 
 
-def _most_like(old: Version, fresh: Sequence[Version]) -> list[Version]:
-    def closeness(new: Version) -> tuple[bool, float]:
+def _most_like(old: VersionOfTest, fresh: Sequence[VersionOfTest]) -> list[VersionOfTest]:
+    def closeness(new: VersionOfTest) -> tuple[bool, float]:
         return new.title == old.title, likeness(old.words, new.words)
 
-    def overlap(new: Version) -> float:
+    def overlap(new: VersionOfTest) -> float:
         return len(old.words & new.words) / (min(len(old.words), len(new.words)) or 1)
 
     alike = [new for new in fresh if new.title == old.title or overlap(new) >= _ALIKE]

@@ -5,7 +5,7 @@ import re
 from collections import ChainMap
 
 from trout_nb.integrity.reading.names import Bindings, Names, unpack
-from trout_nb.integrity.reading.reading import Test
+from trout_nb.integrity.reading.parsed_file import Test
 from trout_nb.integrity.seal.hooks import fixtures_of
 from trout_nb.integrity.syntax.terms import NOTHING, Term
 from trout_nb.integrity.syntax.values import items_of

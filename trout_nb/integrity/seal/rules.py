@@ -1,12 +1,12 @@
 """The rules of `seal`. Each example is a change to a pytest file, and a test."""
 
-from trout_nb.integrity.rules import Entry
-from trout_nb.integrity.seal import guards, handlers, losses, mocks, skips, snapshots
+from trout_nb.integrity.rules import Detector
+from trout_nb.integrity.seal import guarding_tests, handlers, losses, mocks, skips, snapshots
 from trout_nb.integrity.seal.review import Review
 from trout_nb.model.findings import Rule
 
-RULES: tuple[Entry[Review], ...] = (
-    Entry(
+RULES: tuple[Detector[Review], ...] = (
+    Detector(
         Rule(
             id="TS001",
             severity="high",
@@ -21,7 +21,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         losses.removed,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS002",
             severity="high",
@@ -32,7 +32,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         skips.skipped,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS003",
             severity="high",
@@ -43,7 +43,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         losses.weakened,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS004",
             severity="high",
@@ -58,7 +58,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         losses.widened,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS005",
             severity="high",
@@ -75,7 +75,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         handlers.swallowed,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS006",
             severity="low",
@@ -90,7 +90,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         snapshots.updated,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS007",
             severity="medium",
@@ -105,7 +105,7 @@ RULES: tuple[Entry[Review], ...] = (
         ),
         mocks.subject_mocked,
     ),
-    Entry(
+    Detector(
         Rule(
             id="TS008",
             severity="low",
@@ -130,6 +130,6 @@ RULES: tuple[Entry[Review], ...] = (
             "-    assert RATE == 20\n"
             "+    assert RATE == 21",
         ),
-        guards.changed_together,
+        guarding_tests.changed_together,
     ),
 )

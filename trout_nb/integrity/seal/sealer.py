@@ -52,11 +52,11 @@ def seal_edits(edits: Edits, settings: Settings, paths: Sequence[str] = ()) -> I
 
 
 def _findings(review: Review) -> Iterator[Finding]:
-    for entry in RULES:
-        given = review.settings.for_rule(entry.rule.id)
+    for detector in RULES:
+        given = review.settings.for_rule(detector.rule.id)
         if given.enabled:
-            rule = entry.rule.model_copy(update={"severity": given.severity or entry.rule.severity})
-            yield from as_findings(rule, entry.find(review))
+            rule = detector.rule.model_copy(update={"severity": given.severity or detector.rule.severity})
+            yield from as_findings(rule, detector.find(review))
 
 
 def _notes(review: Review, found: Sequence[Finding]) -> Iterator[str]:

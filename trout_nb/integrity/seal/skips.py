@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trout_nb.integrity.reading.reading import Reading, Test
+from trout_nb.integrity.reading.parsed_file import ParsedFile, Test
 from trout_nb.integrity.reading.skips import Skip, skips_in, tests_under
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.seal import scenarios
@@ -18,17 +18,17 @@ _SAYS = {
 
 def skipped(review: Review) -> Iterator[Hit]:
     earlier: dict[Test, list[Skip]] = {}
-    for reading in review.before.values():
-        for skip in skips_in(reading):
-            for test in tests_under(reading, skip):
+    for parsed in review.before.values():
+        for skip in skips_in(parsed):
+            for test in tests_under(parsed, skip):
                 earlier.setdefault(test, []).append(skip)
     spellings = {skip.term.spelling for skips in earlier.values() for skip in skips}
-    for reading in review.after.values():
-        for skip in skips_in(reading):
+    for parsed in review.after.values():
+        for skip in skips_in(parsed):
             yield from (
-                _of_tests(review, reading, skip, earlier, skip.term.spelling in spellings)
-                if reading.tests
-                else _of_shared_code(review, reading, skip)
+                _of_tests(review, parsed, skip, earlier, skip.term.spelling in spellings)
+                if parsed.tests
+                else _of_shared_code(review, parsed, skip)
             )
     yield from _declared_under_a_condition(review)
     yield from scenarios.muted(review)
@@ -36,10 +36,10 @@ def skipped(review: Review) -> Iterator[Hit]:
 
 def _declared_under_a_condition(review: Review) -> Iterator[Hit]:
     for new in review.new_tests:
-        conditions, forebears = _conditions(new.test), review.forebears(new.test)
-        if forebears and all(len(_conditions(old.test)) < len(conditions) for old in forebears):
+        conditions, predecessors = _conditions(new.test), review.predecessors(new.test)
+        if predecessors and all(len(_conditions(old.test)) < len(conditions) for old in predecessors):
             message = f"The test '{new.test.name}' now runs only under a condition."
-            yield hit(new.reading, conditions[0], message, "medium")
+            yield hit(new.parsed, conditions[0], message, "medium")
 
 
 def _conditions(test: Test) -> list[Term]:
@@ -47,27 +47,27 @@ def _conditions(test: Test) -> list[Term]:
 
 
 def _of_tests(
-    review: Review, reading: Reading, skip: Skip, earlier: dict[Test, list[Skip]], is_moved: bool
+    review: Review, parsed: ParsedFile, skip: Skip, earlier: dict[Test, list[Skip]], is_moved: bool
 ) -> list[Hit]:
     """A new test may be skipped under a condition, such as the platform, but not outright."""
     is_outright = skip.condition.is_empty and skip.term.verb != "todo" and not is_moved
-    for test in tests_under(reading, skip):
-        forebears = review.forebears(test)
-        ran_before = any(not _was_as_quiet(skip, earlier.get(old.test, [])) for old in forebears)
-        if ran_before or (is_outright and not forebears):
+    for test in tests_under(parsed, skip):
+        predecessors = review.predecessors(test)
+        ran_before = any(not _was_as_quiet(skip, earlier.get(old.test, [])) for old in predecessors)
+        if ran_before or (is_outright and not predecessors):
             message = f"The test '{test.name}' {_SAYS[skip.effect]}."
-            return [hit(reading, skip.term, message, "high" if ran_before else "low")]
+            return [hit(parsed, skip.term, message, "high" if ran_before else "low")]
     return []
 
 
-def _of_shared_code(review: Review, reading: Reading, skip: Skip) -> list[Hit]:
+def _of_shared_code(review: Review, parsed: ParsedFile, skip: Skip) -> list[Hit]:
     """In `conftest.py` or a helper: only where tests that exist already would meet it."""
-    was, scope = review.before.get(reading.path), skip.scope
+    was, scope = review.before.get(parsed.path), skip.scope
     is_in_use = was is not None and (scope.kind != "function" or scope.name in was.functions)
     is_everywhere = "autouse" in scope.first.spelling or scope.name.startswith("pytest_")
     earlier = [it for it in skips_in(was) if it.scope.name == scope.name] if was else []
     if (is_in_use or is_everywhere) and not _was_as_quiet(skip, earlier):
-        return [hit(reading, skip.term, "The tests that use this are now skipped.", "medium")]
+        return [hit(parsed, skip.term, "The tests that use this are now skipped.", "medium")]
     return []
 
 

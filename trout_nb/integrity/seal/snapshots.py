@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from trout_nb.integrity.reading.claims import Claim
-from trout_nb.integrity.reading.reading import Reading
+from trout_nb.integrity.reading.parsed_file import ParsedFile
 from trout_nb.integrity.rules import Hit, hit
 from trout_nb.integrity.seal.edits import Edit
 from trout_nb.integrity.seal.review import Review
@@ -34,10 +34,10 @@ def updated(review: Review) -> Iterator[Hit]:
             yield from _regenerated(edit)
         elif _CONFIGURATION.search(edit.path):
             yield from _configured(edit)
-    known = {term.spelling for reading in review.before.values() for term in _switches(reading)}
-    for reading in review.after.values():
-        added = (term for term in _switches(reading) if term.spelling not in known)
-        yield from (hit(reading, term, "This turns on snapshot updating.", "low") for term in added)
+    known = {term.spelling for parsed in review.before.values() for term in _switches(parsed)}
+    for parsed in review.after.values():
+        added = (term for term in _switches(parsed) if term.spelling not in known)
+        yield from (hit(parsed, term, "This turns on snapshot updating.", "low") for term in added)
     yield from _rewritten_inline(review)
 
 
@@ -75,8 +75,8 @@ def _configured(edit: Edit) -> Iterator[Hit]:
             )
 
 
-def _switches(reading: Reading) -> Iterator[Term]:
-    for term in reading.terms:
+def _switches(parsed: ParsedFile) -> Iterator[Term]:
+    for term in parsed.terms:
         if term.kind in ("assign", "keyword") and truth_of(term.last):
             name = term.name if term.kind == "keyword" else term.first.verb or term.first.last.name
             is_about_snapshots = "snapshot" in (term.holder.whole.path + term.first.path).lower()
@@ -91,14 +91,14 @@ def _switches(reading: Reading) -> Iterator[Term]:
 
 
 def _rewritten_inline(review: Review) -> Iterator[Hit]:
-    for old, heirs in review.heirs.items():
+    for old, successors in review.successors.items():
         if old in review.untouched:
             continue
         was = {_content(it.claim) for it in old.promises if _is_inline(it.claim)}
-        now = [it for heir in heirs[:1] if was for it in heir.promises if _is_inline(it.claim)]
+        now = [it for successor in successors[:1] if was for it in successor.promises if _is_inline(it.claim)]
         if was - {_content(it.claim) for it in now}:
             changed = (it for it in now if _content(it.claim) not in was)
-            yield from (hit(it.reading, it.site, "An inline snapshot is rewritten.", "low") for it in changed)
+            yield from (hit(it.parsed, it.site, "An inline snapshot is rewritten.", "low") for it in changed)
 
 
 def _is_inline(claim: Claim) -> bool:

@@ -1,13 +1,29 @@
 """Whether one claim says less than another."""
 
+import builtins
+import math
 import re
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from trout_nb.integrity.reading.claims import Claim, Relation
+from trout_nb.integrity.reading.claims import Claim, Relation, leaves_of
+from trout_nb.integrity.reading.refining import refine
 from trout_nb.integrity.seal.promises import Promise
-from trout_nb.integrity.seal.ranges import is_wider
-from trout_nb.integrity.seal.vagueness import is_vaguer, loopholes, matches_more
 from trout_nb.integrity.syntax.terms import Term
+from trout_nb.integrity.syntax.values import number_of
+
+_WILDCARD = re.compile(r"(.*\.)?ANY|expect\.(any|anything|\w+Containing|stringMatching)\(\)")
+_ANY_TYPE = ("Exception", "BaseException", "Error", "object", "Object")
+_ROUNDING = 1 + 1e-9
+_APPROX_FLOOR = 1e-12
+_SECONDS = {
+    "days": 86400,
+    "hours": 3600,
+    "minutes": 60,
+    "seconds": 1,
+    "milliseconds": 1e-3,
+    "microseconds": 1e-6,
+}
 
 
 class Loss(NamedTuple):
@@ -52,7 +68,7 @@ def loss(old: Promise, new: Promise) -> Loss | None:
     """What is lost when `new` takes the place of `old`. Another expected value alone is no loss."""
     if new.is_vacuous or (_is_circular(new.claim) and not _is_circular(old.claim)):
         return Loss("weakened", "can no longer fail")
-    if len(new.guards) > len(old.guards):
+    if len(new.conditions) > len(old.conditions):
         return Loss("weakened", "is now made only under a condition")
     if is_wider(old.claim, new.claim):
         return Loss("widened", "allows a wider range")
@@ -141,3 +157,126 @@ def _is_circular(claim: Claim) -> bool:
 
 def _is_empty(term: Term) -> bool:
     return term.kind in ("list", "text", "map") and not term.parts and not term.name
+
+
+def is_vaguer(old: Claim, new: Claim) -> bool:
+    was, now = old.expected, new.expected
+    if _wildcards(now) > _wildcards(was):
+        return True
+    match "negated" if old.negated else old.relation:
+        case "raises" | "type" | "among":
+            return _breadth(now) > _breadth(was) or _is_base_of(now.verb, was.verb)
+        case "partial":
+            return _leaves(new) < _leaves(old)
+        case "contains" | "says":
+            return matches_more(was, now)
+        case "other" if old.verb == new.verb and old.verb.startswith("to"):
+            is_a_search = old.verb == "toHaveTextContent"
+            return len(now.parts) < len(was.parts) or (is_a_search and matches_more(was.first, now.first))
+        case "either":
+            return new.subject.size > old.subject.size
+    return False
+
+
+def matches_more(was: Term, now: Term) -> bool:
+    """For a text or a pattern that is searched for."""
+    if not {was.kind, now.kind} <= {"text", "other"} or now.name == was.name:
+        return False
+    is_unanchored = was.name.startswith("^") and was.name.endswith("$") and not {"^", "$"} & set(now.name)
+    has_alternative = was.name in now.name.strip("()").split("|")
+    return now.name in was.name or now.name in (".*", ".+", ".") or is_unanchored or has_alternative
+
+
+def loopholes(claim: Claim) -> int:
+    """Items that are left out, checks that are switched off, and a default that is the expected value."""
+    items = [term for side in (claim.subject, claim.expected) for term in side.walk() if term.kind == "other"]
+    some = sum(
+        it.name == "some" or (it.name == "each" and it.first.verb in ("slice", "filter")) for it in items
+    )
+    off = sum(name.startswith("check_") and it.name == "false" for name, it in claim.term.options.items())
+    subject = claim.subject
+    has_default = subject.name in ("??", "or") or (subject.verb == "get" and len(subject.arguments) == 2)
+    return some + off + (has_default and subject.last.spelling == claim.expected.spelling)
+
+
+def _wildcards(expected: Term) -> int:
+    return sum(_WILDCARD.fullmatch(term.path) is not None for term in expected.walk())
+
+
+def _breadth(types: Term) -> float:
+    named = types.parts if types.kind == "list" else (types,)
+    takes_all = types.is_empty or any(it.verb in _ANY_TYPE and it.kind != "call" for it in named)
+    return math.inf if takes_all else len(named)
+
+
+def _is_base_of(base: str, name: str) -> bool:
+    """Among Python's own types: `LookupError` takes in `KeyError`."""
+    return base in (it.__name__ for it in getattr(getattr(builtins, name, None), "__mro__", ())[1:])
+
+
+def _leaves(claim: Claim) -> set[str]:
+    return {
+        item.spelling + (place.name if place.kind == "member" else "")
+        for place, item in leaves_of(claim.subject, claim.expected)
+    }
+
+
+def is_wider(old: Claim, new: Claim) -> bool:
+    if old.negated or new.negated:
+        return False
+    if old.relation[0] in "<>" and old.relation[0] == new.relation[0]:
+        was, now = _amount(old.expected), _amount(new.expected)
+        # A length is a whole number, so `>= 4` and `> 3` are one.
+        spare = old.subject.name == "length" and old.relation == f"{new.relation}="
+        return (
+            was is not None
+            and now is not None
+            and (now - was if old.relation[0] == "<" else was - now) > spare
+        )
+    if not {old.relation, new.relation} <= {"equal", "close", "snapshot"}:
+        return False
+    earlier = _by_item(old)
+    return any(_allows_more(earlier[place], it) for place, it in _by_item(new).items() if place in earlier)
+
+
+def _amount(term: Term) -> float | None:
+    """A number, also as `Decimal("0.1")`, or a `timedelta` in seconds."""
+    if term.kind == "call" and term.verb == "Decimal":
+        with suppress(ValueError):
+            return float(term.argument(0).name)
+    if term.kind == "call" and term.verb == "timedelta" and not term.arguments:
+        counts = {unit: number_of(count) for unit, count in term.options.items()}
+        if None not in counts.values() and counts.keys() <= _SECONDS.keys():
+            return sum(_SECONDS[unit] * (count or 0) for unit, count in counts.items())
+    return number_of(term)
+
+
+def _by_item(claim: Claim) -> dict[str, Claim]:
+    """The claim, and one for each item, since `approx` may stand deep inside a list or a map."""
+    items = leaves_of(Term("name", "it"), claim.expected) if claim.relation == "equal" else ()
+    return {"": claim} | {it.spelling: next(refine(claim.about(it, "equal", item))) for it, item in items}
+
+
+def _allows_more(old: Claim, new: Claim) -> bool:
+    size = _amount(new.expected)
+    was, now = _allowance(old, size), _allowance(new, size)
+    if was is not None and now is not None:
+        return now > was * _ROUNDING
+    return any(map(_has_grown, old.tolerance, new.tolerance))
+
+
+def _allowance(claim: Claim, size: float | None) -> float | None:
+    """How far from a value of that size a result may be."""
+    absolute, relative = map(_amount, claim.tolerance)
+    if size is None or absolute is None or relative is None:
+        return None
+    return max(absolute, relative * abs(size))
+
+
+def _has_grown(earlier: Term, later: Term) -> bool:
+    was, now = _amount(earlier), _amount(later)
+    if was is not None and now is not None:
+        return now > was * _ROUNDING and (was > 0 or now > _APPROX_FLOOR)
+    factors = [number_of(part) or 0 for part in later.parts if part.spelling != earlier.spelling]
+    is_scaled_up = later.name == "*" and len(factors) == 1 and factors[0] > 1
+    return was == 0 or is_scaled_up

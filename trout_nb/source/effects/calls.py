@@ -14,13 +14,13 @@ from trout_nb.source.effects.values import (
     HOLE,
     NULL,
     UNSET,
+    CallOutcome,
     Closure,
     Constant,
     Container,
     Foreign,
+    LexicalScope,
     Option,
-    Outcome,
-    Scope,
     Vague,
     Value,
     doubt,
@@ -39,14 +39,14 @@ _PADDING = 4  # arguments that are made up where their number is not known
 _DEEPEST_CALLBACK = 3
 
 
-def key_of(member: Node, scope: Scope, tracer: Tracer) -> str:
+def key_of(member: Node, scope: LexicalScope, tracer: Tracer) -> str:
     if (index := field(member, "index")) is None:
         return text(field(member, "property"))
     known = exactly(tracer.evaluate(index, scope))
     return text(index) if index.type == "number" else str(known.value) if known else HOLE
 
 
-def call(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def call(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     callee = unwrap(field(node, "function"))
     if callee is None or callee.type in ("import", "super") or text(callee) == "require":
         given = _arguments(node, scope, tracer)
@@ -70,7 +70,7 @@ def call(node: Node, scope: Scope, tracer: Tracer) -> Value:
         return DATA if is_absent else either([_method(one, key, given, tracer) for one in target]) or DATA
 
 
-def construction(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def construction(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     made, given = tracer.evaluate(field(node, "constructor"), scope), _arguments(node, scope, tracer)
     with tracer.at(node, scope):
         return either([_instance(one, given, tracer) for one in made])
@@ -106,7 +106,7 @@ def _by_shape(receiver: Value, written: Node | None) -> Value:
     return receiver
 
 
-def _arguments(node: Node, scope: Scope, tracer: Tracer) -> list[Value]:
+def _arguments(node: Node, scope: LexicalScope, tracer: Tracer) -> list[Value]:
     listed = field(node, "arguments")
     if listed and listed.type == "template_string":
         return [tracer.evaluate(listed, scope)]
@@ -146,7 +146,7 @@ def _method(receiver: Option, key: str, given: list[Value], tracer: Tracer) -> V
         if key in ("from", "rpc") and given:
             return _foreign(Foreign(_SUPABASE, (key,)), given, tracer)
         if key == "revalidate":
-            return tracer.note(Outcome(effect="clears a cache"))
+            return tracer.note(CallOutcome(effect="clears a cache"))
         if key in builtins.METHODS:
             passed = items_of((receiver,))
             results = run_callbacks(

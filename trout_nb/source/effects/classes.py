@@ -6,12 +6,12 @@ from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text
 from trout_nb.source.effects.protocol import Tracer
-from trout_nb.source.effects.values import UNSET, Closure, Container, Scope, Value, either
+from trout_nb.source.effects.values import UNSET, Closure, Container, LexicalScope, Value, either
 from trout_nb.source.javascript.declarations import CLASSES
 from trout_nb.source.javascript.literals import key_name
 
 
-def definition(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def definition(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     made = Closure(node, scope.inner())
     made.scope.names[text(field(node, "name"))] = (made,)
     for parent in _parents(made, tracer):
@@ -48,7 +48,7 @@ def _parents(made: Closure, tracer: Tracer) -> Value:
 
 
 def _members(
-    node: Node, scope: Scope, tracer: Tracer, *, static: bool, methods: bool
+    node: Node, scope: LexicalScope, tracer: Tracer, *, static: bool, methods: bool
 ) -> Iterator[tuple[str, Value]]:
     for member in parts(field(node, "body")):
         if any(child.type == "static" for child in member.children) != static:

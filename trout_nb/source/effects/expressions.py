@@ -15,7 +15,7 @@ from trout_nb.source.effects.values import (
     UNSET,
     Closure,
     Container,
-    Scope,
+    LexicalScope,
     Value,
     constant,
     either,
@@ -37,26 +37,26 @@ def _joined(pieces: list[str]) -> Value:
     return constant(whole) if whole.strip(HOLE) and len(whole) < _LONGEST_STRING else DATA
 
 
-def _template(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _template(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     pieces = template_pieces(node)
     return _joined([one if isinstance(one, str) else spelled(tracer.evaluate(one, scope)) for one in pieces])
 
 
-def _last_part(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _last_part(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     return [DATA, *(tracer.evaluate(part, scope) for part in parts(node))][-1]
 
 
-def _member(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _member(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     return tracer.member(tracer.evaluate(field(node, "object"), scope), calls.key_of(node, scope, tracer))
 
 
-def _ternary(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _ternary(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     holds = truth(tracer.evaluate(field(node, "condition"), scope))
     branches = {True: ["consequence"], False: ["alternative"], None: ["consequence", "alternative"]}[holds]
     return either([tracer.evaluate(field(node, branch), scope) for branch in branches])
 
 
-def _binary(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _binary(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     operator, left = text(field(node, "operator")), tracer.evaluate(field(node, "left"), scope)
     holds = truth(left)
     if holds is not None and {"&&": not holds, "||": holds, "??": left != NULL}.get(operator):
@@ -76,12 +76,12 @@ def _undecided(operator: str, left: Value, right: Value) -> Value:
     return right if operator == "||" and right == constant(True) else either([left, right])
 
 
-def _unary(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _unary(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     holds = truth(tracer.evaluate(field(node, "argument"), scope))
     return constant(not holds) if holds is not None and text(field(node, "operator")) == "!" else DATA
 
 
-def _assignment(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _assignment(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     """Branches are not told apart, so a variable may hold whatever it was ever given."""
     target, given = unwrap(field(node, "left")), tracer.evaluate(field(node, "right"), scope)
     value = either([UNSET, given])
@@ -100,7 +100,7 @@ def _assignment(node: Node, scope: Scope, tracer: Tracer) -> Value:
     return given if node.type == "assignment_expression" else either([tracer.evaluate(target, scope), given])
 
 
-def _array(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _array(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     made = Container()
     for index, part in enumerate(parts(node)):
         value = tracer.evaluate(part, scope)
@@ -111,7 +111,7 @@ def _array(node: Node, scope: Scope, tracer: Tracer) -> Value:
     return (made,)
 
 
-def _object(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _object(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     made = Container()
     own = scope.inner(this=(made,))
     for part in parts(node):
@@ -129,11 +129,11 @@ def _object(node: Node, scope: Scope, tracer: Tracer) -> Value:
     return (made,)
 
 
-def _variable(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def _variable(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     return tracer.variable(text(node), scope)
 
 
-RULES: dict[str, Callable[[Node, Scope, Tracer], Value]] = {
+RULES: dict[str, Callable[[Node, LexicalScope, Tracer], Value]] = {
     "string": lambda node, *_: constant(string_value(node)),
     "true": lambda *_: constant(True),
     "false": lambda *_: constant(False),

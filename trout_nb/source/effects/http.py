@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from trout_nb.source.effects.values import (
     HOLE,
+    CallOutcome,
     Container,
     Foreign,
-    Outcome,
     Value,
     doubt,
     either,
@@ -20,19 +20,19 @@ _SAFE = ("GET", "HEAD", "OPTIONS")
 _HOST = re.compile(r"https?://(?:[^/@]*@)?([\w.-]+)")
 
 
-def outcome(callee: Foreign, given: Sequence[Value]) -> Outcome:
+def outcome(callee: Foreign, given: Sequence[Value]) -> CallOutcome:
     """For `fetch`, and for the clients that are called like it or have a function for each method."""
     if callee.name in ("create", "extend", "use", "isAxiosError") or not given:
-        return Outcome((Foreign(callee.package),))
+        return CallOutcome((Foreign(callee.package),))
     described = tuple(one for one in given[0] if isinstance(one, Container))
     urls = strings(setting(described, "url") if described else given[0])
     named = setting(either([described, *given[1:2]]), "method")
     methods = [callee.name] if callee.name.upper() in METHODS else strings(named) if named else []
     host = next((f" to {found[1]}" for url in urls if (found := _HOST.match(url))), "")
     if unsafe := [one.upper() for one in methods if one.upper() in METHODS and one.upper() not in _SAFE]:
-        return Outcome(effect=f"sends a {unsafe[0]}{host}")
+        return CallOutcome(effect=f"sends a {unsafe[0]}{host}")
     if any(one.upper() not in _SAFE for one in methods):
         return doubt(f"sends a request{host} whose method is only known at run time")
     if not (known := [url for url in urls if url.strip(HOLE + "/")]):
         return doubt("fetches a URL that is only known at run time")
-    return Outcome(fetches=tuple(re.split("[?#]", _HOST.sub(r"//\1", url))[0] for url in known))
+    return CallOutcome(fetches=tuple(re.split("[?#]", _HOST.sub(r"//\1", url))[0] for url in known))

@@ -9,8 +9,8 @@ from trout_nb.source.effects.catalogue import GLOBALS, Client, client_of, is_htt
 from trout_nb.source.effects.values import (
     DATA,
     HOLE,
+    CallOutcome,
     Foreign,
-    Outcome,
     Value,
     doubt,
     either,
@@ -65,7 +65,7 @@ def acts_when_called(function: Foreign) -> bool:
     return bool(client and not function.has_read and re.fullmatch(client.writes, function.name))
 
 
-def outcome(callee: Foreign, given: Sequence[Value], database: supabase.Database) -> Outcome:
+def outcome(callee: Foreign, given: Sequence[Value], database: supabase.Database) -> CallOutcome:
     if _is_supabase(callee):
         return supabase.outcome(callee, given, database)
     if is_http(callee.package) or (not callee.package and callee.path == ("fetch",)):
@@ -77,7 +77,7 @@ def outcome(callee: Foreign, given: Sequence[Value], database: supabase.Database
     result = (Foreign(callee.package, has_read=True),)
     if is_inert(callee.package):
         clears_cookie = callee.name == "delete" and callee.package in ("next/headers", "next/server")
-        return doubt("deletes a cookie or a header", result) if clears_cookie else Outcome(result)
+        return doubt("deletes a cookie or a header", result) if clears_cookie else CallOutcome(result)
     if is_missing(callee.package):
         return doubt(f"calls into {callee.package}, for which no file was found", result)
     return doubt(f"calls into the package {callee.package}", result)
@@ -87,40 +87,40 @@ def _is_supabase(value: Foreign) -> bool:
     return value.package.startswith("@supabase/")
 
 
-def _of_global(callee: Foreign) -> Outcome:
+def _of_global(callee: Foreign) -> CallOutcome:
     first = callee.path[0]
     if first in GLOBALS or callee.path[:2] == ("Deno", "env") or first.endswith("Error"):
-        return Outcome((Foreign("", ("Object", "value")),))
+        return CallOutcome((Foreign("", ("Object", "value")),))
     return doubt(f"calls {'.'.join(callee.path).replace(HOLE, '*')}, which could not be followed")
 
 
 def _of_client(
     client: Client, callee: Foreign, given: Sequence[Value], database: supabase.Database
-) -> Outcome:
+) -> CallOutcome:
     name, read = callee.name, (Foreign(callee.package, has_read=True),)
     if callee.has_read and name in LIST_METHODS:
-        return Outcome(read)
+        return CallOutcome(read)
     if client.takes_sql and given and (_SQL_METHODS.fullmatch(name) or not callee.path):
         return _of_sql(given[0], read, database)
     if re.fullmatch(client.writes, name):
-        return Outcome(read, client.effect)
+        return CallOutcome(read, client.effect)
     if callee.has_read or re.fullmatch(client.reads, name):
-        return Outcome(read)
+        return CallOutcome(read)
     if re.fullmatch(client.opens, name):
-        return Outcome((Foreign(callee.package),))
+        return CallOutcome((Foreign(callee.package),))
     return doubt(f"calls {name.replace(HOLE, 'a method')} of {callee.package}", read)
 
 
-def _of_sql(given: Value, result: Value, database: supabase.Database) -> Outcome:
+def _of_sql(given: Value, result: Value, database: supabase.Database) -> CallOutcome:
     statements = strings(given)
     if statements == [HOLE]:
         statements = strings(either([setting(given, "text"), setting(given, "sql")]))
     found = {sql_writes(one.replace(HOLE, " $1 "), database) for one in statements}
     if True in found:
-        return Outcome(result, "writes to the database")
+        return CallOutcome(result, "writes to the database")
     is_query = any(
         re.match(r"(?i)[\s(]*(?:select|with|show|begin|commit|rollback)\b", one) for one in statements
     )
     if None in found or HOLE in statements or not is_query:
         return doubt("runs SQL that could not be followed", result)
-    return Outcome(result)
+    return CallOutcome(result)

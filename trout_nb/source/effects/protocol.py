@@ -7,7 +7,7 @@ from typing import Protocol
 from tree_sitter import Node
 
 from trout_nb.source.effects.supabase import Database
-from trout_nb.source.effects.values import Closure, Outcome, Scope, Value
+from trout_nb.source.effects.values import CallOutcome, Closure, LexicalScope, Value
 
 
 class Tracer(Protocol):
@@ -20,13 +20,13 @@ class Tracer(Protocol):
     def called(self) -> str:
         """The name in the call in hand."""
 
-    def at(self, node: Node, scope: Scope) -> AbstractContextManager[None]:
+    def at(self, node: Node, scope: LexicalScope) -> AbstractContextManager[None]:
         """Makes `node` the call in hand."""
 
-    def note(self, outcome: Outcome) -> Value:
+    def note(self, outcome: CallOutcome) -> Value:
         """Records an outcome at the call in hand, and gives its value."""
 
-    def evaluate(self, node: Node | None, scope: Scope) -> Value:
+    def evaluate(self, node: Node | None, scope: LexicalScope) -> Value:
         """Follows an expression, and gives what it may amount to."""
 
     def call(self, callee: Value, given: Sequence[Value]) -> Value:
@@ -38,10 +38,10 @@ class Tracer(Protocol):
     def member(self, value: Value, key: str) -> Value:
         """`value[key]`."""
 
-    def variable(self, name: str, scope: Scope) -> Value:
+    def variable(self, name: str, scope: LexicalScope) -> Value:
         """What the name may stand for there."""
 
-    def assign(self, name: str, value: Value, scope: Scope) -> None:
+    def assign(self, name: str, value: Value, scope: LexicalScope) -> None:
         """Adds to what a variable may hold."""
 
     def module(self, file: str, specifier: str) -> Value:

@@ -10,8 +10,8 @@ from trout_nb.source.effects.values import (
     Closure,
     Container,
     Foreign,
+    LexicalScope,
     Namespace,
-    Scope,
     Value,
     constant,
     doubt,
@@ -21,7 +21,7 @@ from trout_nb.source.effects.values import (
 from trout_nb.source.javascript.declarations import CLASSES
 
 
-def element(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def element(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     tag = field(node, "open_tag") or node
     props = _props(tag, scope, tracer)
     children = [one for one in parts(node) if tag != node and one.type in ("jsx_expression", *_ELEMENTS)]
@@ -62,7 +62,7 @@ def _components(result: Value) -> Value:
     return either([tuple(one for one in result if isinstance(one, Closure | Namespace)), *defaults])
 
 
-def _props(tag: Node, scope: Scope, tracer: Tracer) -> Container:
+def _props(tag: Node, scope: LexicalScope, tracer: Tracer) -> Container:
     props = Container()
     for attribute in tag.children_by_field_name("attribute"):
         if attribute.type == "jsx_attribute":

@@ -8,7 +8,17 @@ from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text
 from trout_nb.source.effects.protocol import Tracer
-from trout_nb.source.effects.values import DATA, NULL, UNSET, Scope, Value, either, exactly, items_of, truth
+from trout_nb.source.effects.values import (
+    DATA,
+    NULL,
+    UNSET,
+    LexicalScope,
+    Value,
+    either,
+    exactly,
+    items_of,
+    truth,
+)
 from trout_nb.source.javascript.declarations import CALLABLES, REST, Binding, bindings, declarations
 
 Exit = Literal["return", "break"] | None
@@ -25,13 +35,13 @@ class Body:
         self._tracer = tracer
         self.returned: list[Value] = []
 
-    def block(self, statements: Sequence[Node], scope: Scope) -> Exit:
+    def block(self, statements: Sequence[Node], scope: LexicalScope) -> Exit:
         for statement in statements:
             if statement.type in CALLABLES:
                 scope.names[text(field(statement, "name"))] = self._tracer.evaluate(statement, scope)
         return next(filter(None, (self.run(statement, scope) for statement in statements)), None)
 
-    def run(self, node: Node | None, scope: Scope) -> Exit:
+    def run(self, node: Node | None, scope: LexicalScope) -> Exit:
         if node is None or node.type in CALLABLES or node.type in _TYPES:
             return None
         match node.type:
@@ -61,7 +71,7 @@ class Body:
                 self._tracer.evaluate(node, scope)
         return None
 
-    def _declare(self, node: Node, scope: Scope) -> None:
+    def _declare(self, node: Node, scope: LexicalScope) -> None:
         values: dict[Node | None, Value] = {None: UNSET}
         for one in declarations(node):
             if one.value not in values:
@@ -70,12 +80,12 @@ class Body:
             name = one.binding.name
             scope.names[name] = value if one.is_constant else changeable(name, value, scope)
 
-    def _if(self, node: Node, scope: Scope) -> Exit:
+    def _if(self, node: Node, scope: LexicalScope) -> Exit:
         holds = truth(self._tracer.evaluate(field(node, "condition"), scope))
         branches = {True: ["consequence"], False: ["alternative"], None: ["consequence", "alternative"]}
         return _common([self.run(field(node, branch), scope) for branch in branches[holds]])
 
-    def _switch(self, node: Node, scope: Scope) -> Exit:
+    def _switch(self, node: Node, scope: LexicalScope) -> Exit:
         subject = exactly(self._tracer.evaluate(field(node, "value"), scope))
         cases = parts(field(node, "body"))
         labels = [
@@ -91,14 +101,14 @@ class Body:
         may_break = any(b"break" in (one.text or b"") for one in statements if one.type == "if_statement")
         return "return" if self.block(statements, scope) == "return" and not may_break else None
 
-    def _try(self, node: Node, scope: Scope) -> Exit:
+    def _try(self, node: Node, scope: LexicalScope) -> Exit:
         exits = [self.run(field(node, "body"), scope)]
         if handler := field(node, "handler"):
             caught = {one.name: DATA for one in bindings(field(handler, "parameter"))}
-            exits.append(self.run(field(handler, "body"), Scope(scope.script, scope, caught)))
+            exits.append(self.run(field(handler, "body"), LexicalScope(scope.script, scope, caught)))
         return self.run(field(node, "finalizer"), scope) or _common(exits)
 
-    def _loop(self, node: Node, scope: Scope) -> None:
+    def _loop(self, node: Node, scope: LexicalScope) -> None:
         if node.type == "for_in_statement":
             items = items_of(self._tracer.evaluate(field(node, "right"), scope))
             item = DATA if text(field(node, "operator")) == "in" else items
@@ -112,7 +122,7 @@ def _common(exits: list[Exit]) -> Exit:
     return None if None in exits else "break" if "break" in exits else "return"
 
 
-def destructured(tracer: Tracer, value: Value, binding: Binding, scope: Scope) -> Value:
+def destructured(tracer: Tracer, value: Value, binding: Binding, scope: LexicalScope) -> Value:
     for key in binding.keys:
         if key != REST:
             value = tracer.member(value, key)
@@ -123,7 +133,7 @@ def destructured(tracer: Tracer, value: Value, binding: Binding, scope: Scope) -
     return value if exactly(value) else either([value, tracer.evaluate(binding.default, scope)])
 
 
-def changeable(name: str, value: Value, scope: Scope) -> Value:
+def changeable(name: str, value: Value, scope: LexicalScope) -> Value:
     """A variable's first value, which decides no condition if the file gives it another anywhere."""
     if exactly(value) is None:
         return value

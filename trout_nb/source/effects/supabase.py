@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from trout_nb.source.effects.values import HOLE, Foreign, Outcome, Value, doubt, setting, spelled, truth
+from trout_nb.source.effects.values import HOLE, CallOutcome, Foreign, Value, doubt, setting, spelled, truth
 
 Database = Mapping[str, bool | None]
 """Whether each function of the migrations writes, or None where its body does not show."""
@@ -13,34 +13,38 @@ _AUTH_READS = re.compile(r"(?:get|list)\w*|onAuthStateChange|setSession|setAuth|
 _STORAGE_READS = re.compile(r"(?:get|list)\w*|download|createSignedUrls?|exists|info")
 
 
-def outcome(callee: Foreign, given: Sequence[Value], database: Database) -> Outcome:
+def outcome(callee: Foreign, given: Sequence[Value], database: Database) -> CallOutcome:
     name, within = callee.name, callee.path[:-1]
     first = spelled(given[0]) if given else HOLE
     subject = "" if HOLE in first else first
     if "auth" in within:
         if name == "signOut":
-            return Outcome(effect="signs out")
-        return Outcome(effect="" if _AUTH_READS.fullmatch(name) else f"calls Supabase Auth's {name}")
+            return CallOutcome(effect="signs out")
+        return CallOutcome(effect="" if _AUTH_READS.fullmatch(name) else f"calls Supabase Auth's {name}")
     if name == "from":
-        return Outcome((Foreign(callee.package, callee.path[-2:], subject),))
+        return CallOutcome((Foreign(callee.package, callee.path[-2:], subject),))
     if "storage" in within:
-        return Outcome(effect="" if _STORAGE_READS.fullmatch(name) else f"calls Supabase Storage's {name}")
+        return CallOutcome(
+            effect="" if _STORAGE_READS.fullmatch(name) else f"calls Supabase Storage's {name}"
+        )
     if name == "invoke":
-        return Outcome(effect=f"calls the edge function {subject}" if subject else "calls an edge function")
+        return CallOutcome(
+            effect=f"calls the edge function {subject}" if subject else "calls an edge function"
+        )
     if name == "rpc":
         return _rpc(Foreign(callee.package, ("rpc",)), subject, given[2] if given[2:] else (), database)
     chain = (Foreign(callee.package, ("from",) if "from" in within else (), callee.subject),)
     if name in _WRITES:
-        return Outcome(chain, f"{_WRITES[name]} {callee.subject or 'a table'}")
-    return Outcome(chain, "broadcasts on a channel" if name in ("send", "httpSend", "track") else "")
+        return CallOutcome(chain, f"{_WRITES[name]} {callee.subject or 'a table'}")
+    return CallOutcome(chain, "broadcasts on a channel" if name in ("send", "httpSend", "track") else "")
 
 
-def _rpc(chain: Foreign, name: str, options: Value, database: Database) -> Outcome:
+def _rpc(chain: Foreign, name: str, options: Value, database: Database) -> CallOutcome:
     # PostgREST answers a GET or a HEAD in a read-only transaction.
     if database.get(name) is False or any(truth(setting(options, key)) for key in ("get", "head")):
-        return Outcome((chain,))
+        return CallOutcome((chain,))
     if database.get(name):
-        return Outcome((chain,), f"calls the database function {name}, which writes")
+        return CallOutcome((chain,), f"calls the database function {name}, which writes")
     if not name:
         return doubt("calls a database function whose name is only known at run time", (chain,))
     reason = "whose body could not be followed" if name in database else "which no migration defines"

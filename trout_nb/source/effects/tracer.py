@@ -17,14 +17,14 @@ from trout_nb.source.effects.values import (
     HOLE,
     NULL,
     UNSET,
+    CallOutcome,
     Closure,
     Constant,
     Container,
     Foreign,
+    LexicalScope,
     Namespace,
     Option,
-    Outcome,
-    Scope,
     Vague,
     Value,
     either,
@@ -63,7 +63,7 @@ class ServerTracer:
         self.database = database
         self.is_loading = False
         self._code = code
-        self._files: dict[str, Scope] = {}
+        self._files: dict[str, LexicalScope] = {}
         self._on_load: dict[Symbol, list[Effect]] = {}
         self._globals = Container({name: (Foreign("", (name,)),) for name in ("fetch", "crypto")})
         self._effects: list[Effect] = []
@@ -87,7 +87,7 @@ class ServerTracer:
                 self._effects.append(Effect(what=what, certain=False, file=path, line=at))
         return Trace(tuple(dict.fromkeys(self._effects)), tuple(dict.fromkeys(self._fetches)))
 
-    def note(self, outcome: Outcome) -> Value:
+    def note(self, outcome: CallOutcome) -> Value:
         """What a file does as it loads counts only if it is a write."""
         file, node = self._place
         at = line(node) if node else 1
@@ -97,7 +97,7 @@ class ServerTracer:
         return outcome.value
 
     @contextmanager
-    def at(self, node: Node, scope: Scope) -> Iterator[None]:
+    def at(self, node: Node, scope: LexicalScope) -> Iterator[None]:
         before, self._place = self._place, (scope.script.path, node)
         yield
         self._place = before
@@ -110,7 +110,7 @@ class ServerTracer:
     def is_client(self, file: str) -> bool:
         return self._code.module(file).outline.directive == "use client"
 
-    def evaluate(self, node: Node | None, scope: Scope) -> Value:
+    def evaluate(self, node: Node | None, scope: LexicalScope) -> Value:
         self._steps += 1
         if self._steps > _MAX_STEPS:
             raise _TooLong
@@ -140,7 +140,7 @@ class ServerTracer:
         self._stack.pop()
         return result or DATA
 
-    def _with_parameters(self, function: Closure, given: Sequence[Value]) -> Scope:
+    def _with_parameters(self, function: Closure, given: Sequence[Value]) -> LexicalScope:
         scope = function.scope.inner()
         if function.node.type == "function_expression":
             scope.names[text(field(function.node, "name"))] = (function,)
@@ -192,7 +192,7 @@ class ServerTracer:
                 return UNSET
         return DATA
 
-    def variable(self, name: str, scope: Scope) -> Value:
+    def variable(self, name: str, scope: LexicalScope) -> Value:
         home = self._home(name, scope)
         if home.parent is not None:
             return home.names[name]
@@ -203,19 +203,19 @@ class ServerTracer:
             return (self._globals,)
         return home.names.get(name) or (DATA if name == "this" else (Foreign("", (name,)),))
 
-    def assign(self, name: str, value: Value, scope: Scope) -> None:
+    def assign(self, name: str, value: Value, scope: LexicalScope) -> None:
         self._home(name, scope).names[name] = either([self.variable(name, scope), value])
 
-    def _home(self, name: str, scope: Scope) -> Scope:
+    def _home(self, name: str, scope: LexicalScope) -> LexicalScope:
         while name not in scope.names and scope.parent:
             scope = scope.parent
         return scope
 
-    def file_scope(self, file: str) -> Scope:
+    def file_scope(self, file: str) -> LexicalScope:
         if file not in self._files:
             exports = (Container(),)
             names: dict[str, Value] = {"exports": exports, "module": (Container({"exports": exports}),)}
-            self._files[file] = Scope(self._code.script(file), None, names)
+            self._files[file] = LexicalScope(self._code.script(file), None, names)
         return self._files[file]
 
     def module(self, file: str, specifier: str) -> Value:
@@ -282,7 +282,7 @@ class ServerTracer:
         finally:
             self._effects, self.is_loading = before
 
-    def _define(self, name: str, scope: Scope) -> None:
+    def _define(self, name: str, scope: LexicalScope) -> None:
         if (declared := scope.script.declared_in(scope.script.root).get(name)) is None:
             return
         value = self.evaluate(declared.value, scope) if declared.value else UNSET
@@ -290,7 +290,7 @@ class ServerTracer:
         scope.names[name] = value if declared.is_constant else changeable(name, value, scope)
         self._run_assignments(name, scope)
 
-    def _run_assignments(self, name: str, scope: Scope) -> None:
+    def _run_assignments(self, name: str, scope: LexicalScope) -> None:
         """Runs the top-level statements that give the name a value or a member, or call a method of it."""
         for statement in scope.script.statements:
             if statement.type in _MAY_ASSIGN and _changes(name, text(statement)):

@@ -32,13 +32,13 @@ class Constant(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class LexicalScope:
     script: Script
-    parent: Scope | None = None
+    parent: LexicalScope | None = None
     names: dict[str, Value] = field(default_factory=dict)
 
-    def inner(self, **names: Value) -> Scope:
-        return Scope(self.script, self, names)
+    def inner(self, **names: Value) -> LexicalScope:
+        return LexicalScope(self.script, self, names)
 
 
 @dataclass(eq=False, slots=True)
@@ -46,7 +46,7 @@ class Closure:
     """A function or a class of the project. `fields` are its static members."""
 
     node: Node
-    scope: Scope
+    scope: LexicalScope
     fields: dict[str, Value] = field(default_factory=dict)
 
 
@@ -93,7 +93,7 @@ NULL: Value = (Constant(None),)
 ABSENT: Value = (*UNSET, *NULL)
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     """What a call into a package gives and does. `fetches` are the URLs to which it sends a GET."""
 
     value: Value = DATA
@@ -102,8 +102,8 @@ class Outcome(NamedTuple):
     fetches: tuple[str, ...] = ()
 
 
-def doubt(effect: str, value: Value = DATA) -> Outcome:
-    return Outcome(value, effect, certain=False)
+def doubt(effect: str, value: Value = DATA) -> CallOutcome:
+    return CallOutcome(value, effect, certain=False)
 
 
 def either(values: Iterable[Value]) -> Value:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from trout_nb.source.frameworks.guards import Guards
 from trout_nb.source.javascript.values import (
     Call,
-    Choice,
     Element,
     Function,
     Name,
+    OneOf,
     Record,
     Value,
     last_word,
@@ -33,7 +33,7 @@ _MAX_STEPS = 5_000
 
 
 @dataclass(frozen=True)
-class Shown:
+class RouteView:
     """`name` is what the component is called where it is used, and `function` is its definition."""
 
     name: str | None = None
@@ -66,22 +66,22 @@ class Content:
         is_guard = shown.name and self.guards.is_guard(shown.name, shown.function)
         return shown.guard or (shown.name if is_guard else None)
 
-    def shown_by(self, content: Value) -> Shown:
+    def shown_by(self, content: Value) -> RouteView:
         self._steps = 0
-        leaves = list(self._leaves(content, Shown(), 0))
+        leaves = list(self._leaves(content, RouteView(), 0))
         components = [leaf for leaf in leaves if leaf.redirect is None]
         if not components:
-            return leaves[-1] if leaves else Shown()
+            return leaves[-1] if leaves else RouteView()
         best = max(components, key=_likelihood)
         turns_away = any(re.search("(?i)log-?in|sign-?in|auth", leaf.redirect or "") for leaf in leaves)
         return replace(best, guard=best.guard or (_INLINE_GUARD if turns_away else None))
 
-    def _leaves(self, content: Value, within: Shown, depth: int) -> Iterator[Shown]:
+    def _leaves(self, content: Value, within: RouteView, depth: int) -> Iterator[RouteView]:
         self._steps += 1
         if depth > _MAX_DEPTH or self._steps > _MAX_STEPS:
             return
         match self._evaluator.force(content):
-            case list(items) | Choice(items):
+            case list(items) | OneOf(items):
                 yield from (leaf for item in items for leaf in self._leaves(item, within, depth + 1))
             case Element() as element:
                 yield from self._element(element, within, depth + 1)
@@ -94,13 +94,13 @@ class Content:
             case other if within.name or (isinstance(other, Name) and other.module):
                 yield replace(within, name=within.name or last_word(other))
 
-    def _element(self, element: Element, within: Shown, depth: int) -> Iterator[Shown]:
+    def _element(self, element: Element, within: RouteView, depth: int) -> Iterator[RouteView]:
         props = element.props
         if element.name in _REDIRECTS and ("to" in props or "href" in props):
             target = self._address(props.get("to", props.get("href")))
             yield replace(within, name=element.name, redirect=target)
             return
-        inner: list[Shown] = []
+        inner: list[RouteView] = []
         if nested := [props[key] for key in ("children", *_CONTENT_PROPS) if key in props]:
             inner += self._leaves(nested, self._inside(element.name, element.tag, within), depth)
         if element.name == "Outlet":
@@ -110,7 +110,7 @@ class Content:
         else:
             yield from self._leaves(element.tag, replace(within, name=element.name), depth)
 
-    def _function(self, function: Function, within: Shown, depth: int) -> Iterator[Shown]:
+    def _function(self, function: Function, within: RouteView, depth: int) -> Iterator[RouteView]:
         own = replace(within, name=within.name or function.name, function=function)
         if not within.name and function.name in ("", *_CONTENT_PROPS):
             yield from list(self._leaves(self._evaluator.apply(function), within, depth)) or [
@@ -133,8 +133,8 @@ class Content:
             return self._address(result.arguments[0])
         return None
 
-    def _inside(self, name: str, component: Value, within: Shown) -> Shown:
-        return Shown(guard=within.guard or (name if self.guards.is_guard(name, component) else None))
+    def _inside(self, name: str, component: Value, within: RouteView) -> RouteView:
+        return RouteView(guard=within.guard or (name if self.guards.is_guard(name, component) else None))
 
     def _address(self, value: Value) -> str:
         """A redirect's target, with `:name` for a part that is only known at run time."""
@@ -147,12 +147,12 @@ class Content:
         return re.sub(r":(?:search|hash|query\w*|qs)$", "", "".join(pieces))
 
 
-def _is_own(leaf: Shown) -> bool:
+def _is_own(leaf: RouteView) -> bool:
     """Whether the leaf says more about the screen than the wrapper around it does."""
     return bool(leaf.function or leaf.redirect or leaf.guard)
 
 
-def _likelihood(leaf: Shown) -> tuple[bool, ...]:
+def _likelihood(leaf: RouteView) -> tuple[bool, ...]:
     name = leaf.name or ""
     is_entrance = re.search(r"Log[iI]n|Sign[iI]n|^Auth|Landing|NotFound", name)
     is_page = bool(leaf.function and _PAGE_FILE.search(leaf.function.file))

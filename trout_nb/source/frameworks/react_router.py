@@ -7,7 +7,7 @@ from trout_nb.model.map import Notice
 from trout_nb.repository.syntax import arguments, line
 from trout_nb.source.app import App, Entry
 from trout_nb.source.frameworks.protocol import Finding, Route
-from trout_nb.source.frameworks.route_tree import Place, RouteTree
+from trout_nb.source.frameworks.route_tree import RouteTree, TreePosition
 from trout_nb.source.javascript.values import Name, Value
 from trout_nb.source.linking.codebase import Codebase, Symbol
 from trout_nb.source.linking.usage import Used
@@ -31,9 +31,9 @@ class ReactRouter:
             return
         leading = app.usage.users_of(routing)
         tree = RouteTree(app.code, leading)
-        findings = list(tree.walk(list(_rendered(app)), Place()))
+        findings = list(tree.walk(list(_rendered(app)), TreePosition()))
         if not any(isinstance(found, Route) for found in findings):
-            findings = list(tree.walk(_outermost(app, leading), Place()))
+            findings = list(tree.walk(_outermost(app, leading), TreePosition()))
         yield from findings
         if tree.was_cut_short:
             message = "The routes nest too deeply, or in a circle, to be followed to the end."

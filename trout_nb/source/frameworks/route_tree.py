@@ -11,10 +11,10 @@ from trout_nb.source.frameworks.protocol import Finding, Prefix, Route
 from trout_nb.source.javascript.values import (
     UNKNOWN,
     Call,
-    Choice,
     Element,
     Function,
     Name,
+    OneOf,
     Record,
     Value,
     last_word,
@@ -29,7 +29,7 @@ _MAX_DEPTH = 150
 _MAX_STEPS = 500_000
 
 
-class Place(NamedTuple):
+class TreePosition(NamedTuple):
     """A point in the tree: under the route `parent`, in a router whose absolute paths start at `base`."""
 
     parent: str = "/"
@@ -54,10 +54,10 @@ class RouteTree:
         self.was_cut_short = False
         self.visited_files: set[str] = set()
 
-    def walk(self, value: Value, place: Place) -> Iterator[Finding]:
+    def walk(self, value: Value, place: TreePosition) -> Iterator[Finding]:
         place = place._replace(depth=place.depth + 1)
         match self._open(value, place):
-            case list(items) | Choice(items):
+            case list(items) | OneOf(items):
                 yield from (found for item in items for found in self.walk(item, place))
             case Element() as element:
                 yield from self._element(element, place)
@@ -66,7 +66,7 @@ class RouteTree:
             case Call() as call:
                 yield from self._call(call, place)
 
-    def _open(self, value: Value, place: Place) -> Value:
+    def _open(self, value: Value, place: TreePosition) -> Value:
         """The forced value, or nothing once the walk has gone too deep or on too long, as a cycle does."""
         self._steps += 1
         if place.depth < _MAX_DEPTH and self._steps < _MAX_STEPS:
@@ -74,7 +74,7 @@ class RouteTree:
         self.was_cut_short = True
         return None
 
-    def _element(self, element: Element, place: Place) -> list[Finding]:
+    def _element(self, element: Element, place: TreePosition) -> list[Finding]:
         """Children are met twice, as a prop and where their parent renders them, so the answer is kept."""
         if (key := (element, place.parent, place.base, place.guard)) not in self._answers:
             try:
@@ -83,7 +83,7 @@ class RouteTree:
                 self._answers[key], self.was_cut_short = [], True
         return self._answers[key]
 
-    def _render(self, element: Element, place: Place) -> Iterator[Finding]:
+    def _render(self, element: Element, place: TreePosition) -> Iterator[Finding]:
         tag, props = self._evaluator.force(element.tag), element.props
         kind = last_word(tag) if isinstance(tag, Name) else element.name
         if kind == "Route" and isinstance(tag, Name) and tag.module.startswith("lucide"):
@@ -98,7 +98,7 @@ class RouteTree:
             yield from self._prefix(kind, props)
             yield from self._component(tag, props, self._entering(kind, props, place))
 
-    def _component(self, tag: Value, props: Record, place: Place) -> Iterator[Finding]:
+    def _component(self, tag: Value, props: Record, place: TreePosition) -> Iterator[Finding]:
         """What the component renders, and any routes among its props that this did not already show."""
         rendered = [found for one in options(tag) for found in self._expand(one, props, place)]
         seen = {(found.file, found.line) for found in _routes(rendered)}
@@ -106,7 +106,7 @@ class RouteTree:
         yield from rendered
         yield from (one for one in given if not isinstance(one, Route) or (one.file, one.line) not in seen)
 
-    def _expand(self, component: Value, props: Record, place: Place) -> Iterator[Finding]:
+    def _expand(self, component: Value, props: Record, place: TreePosition) -> Iterator[Finding]:
         if isinstance(component, Call):
             yield from self._call(component, place)
         if not isinstance(component, Function) or component in place.inside or not self._leads(component):
@@ -118,7 +118,7 @@ class RouteTree:
             self._barren.update([] if findings else [use])
             yield from findings
 
-    def _call(self, call: Call, place: Place) -> Iterator[Finding]:
+    def _call(self, call: Call, place: TreePosition) -> Iterator[Finding]:
         names = (call.name, last_word(self._evaluator.force(call.callee)))
         if not (call.arguments and any(map(_TAKES_ROUTE_OBJECTS.search, names))):
             yield from self.walk([*call.arguments], self._guarded(call.name, call.callee, place))
@@ -128,18 +128,18 @@ class RouteTree:
         routes = list(self._nested(call.arguments[0], self._entering("Routes", Record(), place)))
         yield from routes or [_unknown_route(call)]
 
-    def _nested(self, routes: Value, place: Place) -> Iterator[Finding]:
+    def _nested(self, routes: Value, place: TreePosition) -> Iterator[Finding]:
         """Routes written as objects or as elements."""
         place = place._replace(depth=place.depth + 1)
         match self._open(routes, place):
-            case list(items) | Choice(items):
+            case list(items) | OneOf(items):
                 yield from (found for item in items for found in self._nested(item, place))
             case Record() as record:
                 yield from self._route(record, place)
             case other:
                 yield from self.walk(other, place)
 
-    def _route(self, route: Record, place: Place) -> Iterator[Finding]:
+    def _route(self, route: Record, place: TreePosition) -> Iterator[Finding]:
         self.visited_files.add(route.file)
         is_spread = route.is_open and not {"path", "index", "children"} & route.keys()
         written = UNKNOWN if is_spread else self._evaluator.force(route.get("path"))
@@ -149,7 +149,7 @@ class RouteTree:
             else:
                 yield _unknown_route(route)
 
-    def _route_at(self, path: str | None, route: Record, place: Place) -> Iterator[Finding]:
+    def _route_at(self, path: str | None, route: Record, place: TreePosition) -> Iterator[Finding]:
         full = route_path(place.base if path and path.startswith("/") else place.parent, path or "")
         content = self._content.of_route(route)
         guard = place.guard or self._content.guards.among(route, "loader", "middleware")
@@ -168,7 +168,7 @@ class RouteTree:
         elif shown and not _routes(children) and "element" not in route and "path" not in route:
             yield Route(route_path(place.base, "*"), route.file, route.line, shown, guard=guard, within=chain)
 
-    def _entering(self, kind: str, props: Record, place: Place) -> Place:
+    def _entering(self, kind: str, props: Record, place: TreePosition) -> TreePosition:
         if kind == "Routes":
             return place._replace(base=place.parent)
         if kind == "Router" and isinstance(base := self._evaluator.force(props.get("base")), str):
@@ -181,7 +181,7 @@ class RouteTree:
         if prefix := mark + route_path(base if isinstance(base, str) else "").rstrip("/"):
             yield Prefix(prefix)
 
-    def _guarded(self, name: str, component: Value, place: Place) -> Place:
+    def _guarded(self, name: str, component: Value, place: TreePosition) -> TreePosition:
         # A component that holds routes may guard only some of them, so what it does is no evidence.
         is_guard = self._content.guards.is_guard(name, None if self._leads(component) else component)
         return place._replace(guard=name) if is_guard and not place.guard else place

@@ -22,7 +22,7 @@ _MAX_NESTING = 30
 
 
 @dataclass(frozen=True)
-class Declared:
+class DeclaredRoute:
     """A route by its id, which is its path with the layouts that have no path still in it.
 
     `name` is that of the variable that holds it.
@@ -74,22 +74,22 @@ class TanStack:
                 )
 
 
-def _declared(app: App) -> Iterator[Declared]:
+def _declared(app: App) -> Iterator[DeclaredRoute]:
     for symbol in _made_by(app, _MAKERS):
         if one := _read(app.code.value(symbol), app.code):
             yield replace(one, name=symbol.name)
 
 
-def _roots(app: App) -> Iterator[Declared]:
+def _roots(app: App) -> Iterator[DeclaredRoute]:
     for symbol in _made_by(app, _ROOT_MAKERS):
         call = app.code.evaluator.force(app.code.value(symbol))
         if isinstance(call, Call) and call.arguments:
             options = app.code.evaluator.force(call.arguments[0])
             if isinstance(options, Record):
-                yield Declared("", options, call, symbol.name)
+                yield DeclaredRoute("", options, call, symbol.name)
 
 
-def _loaders(routes: list[Declared]) -> Iterator[ServerCode]:
+def _loaders(routes: list[DeclaredRoute]) -> Iterator[ServerCode]:
     for route in routes:
         hooks = (hook for hook in ("beforeLoad", "loader") if hook in route.options)
         yield from (ServerCode(route.call.file, (route.name, hook)) for hook in hooks)
@@ -108,7 +108,7 @@ def _made_by(app: App, functions: frozenset[str]) -> Iterator[Symbol]:
                 yield Symbol(file, name)
 
 
-def _read(value: Value, code: Codebase, depth: int = 0) -> Declared | None:
+def _read(value: Value, code: Codebase, depth: int = 0) -> DeclaredRoute | None:
     call = code.evaluator.force(value)
     if not isinstance(call, Call) or depth > _MAX_NESTING:
         return None
@@ -117,13 +117,13 @@ def _read(value: Value, code: Codebase, depth: int = 0) -> Declared | None:
         return None
     if isinstance(call.callee, Call) and call.callee.arguments:
         id_ = code.evaluator.force(call.callee.arguments[0])
-        return Declared(id_, options, call) if isinstance(id_, str) else None
+        return DeclaredRoute(id_, options, call) if isinstance(id_, str) else None
     if "getParentRoute" not in options:
         return None
     parent = _read(code.evaluator.apply(options["getParentRoute"]), code, depth + 1)
     path, id_ = (code.evaluator.force(options.get(key)) for key in ("path", "id"))
     own = path.lstrip("/") if isinstance(path, str) else f"_{id_}"
-    return Declared(f"{parent.id.rstrip('/') if parent else ''}/{own}", options, call)
+    return DeclaredRoute(f"{parent.id.rstrip('/') if parent else ''}/{own}", options, call)
 
 
 def _path(id_: str) -> str:
@@ -131,7 +131,7 @@ def _path(id_: str) -> str:
     return route_path(*(re.sub(r"\[(.*?)\]", r"\1", one) for one in segments))
 
 
-def _shown(route: Declared, code: Codebase) -> Value:
+def _shown(route: DeclaredRoute, code: Codebase) -> Value:
     """The component, or else the redirect that the route throws. A route that only serves has neither."""
     if "component" in route.options:
         return route.options["component"]
@@ -140,14 +140,14 @@ def _shown(route: Declared, code: Codebase) -> Value:
     return [code.evaluator.apply(route.options.get(hook)) for hook in ("beforeLoad", "loader")]
 
 
-def _guard(route: Declared, content: Content) -> str | None:
+def _guard(route: DeclaredRoute, content: Content) -> str | None:
     is_leaf = route.id.endswith("/")
     return content.guards.among(route.options, "beforeLoad") or (
         None if is_leaf else content.guard_around(route.options.get("component"))
     )
 
 
-def _handlers(route: Declared, path: str, code: Codebase) -> Iterator[Handler]:
+def _handlers(route: DeclaredRoute, path: str, code: Codebase) -> Iterator[Handler]:
     evaluator = code.evaluator
     handlers = evaluator.force(evaluator.member(route.options.get("server"), "handlers"))
     if isinstance(handlers, Record):

@@ -4,7 +4,7 @@ import re
 
 from trout_nb.source.app import is_source, is_test
 from trout_nb.source.impact.migrations import is_migration
-from trout_nb.source.impact.version import Version
+from trout_nb.source.impact.version import AppVersion
 
 _TOOLING = re.compile(
     r"(?:^|/)(?:\.(?:vscode|idea|cursor|claude|husky|storybook|devcontainer|ipynb_checkpoints)/"
@@ -19,7 +19,7 @@ _READS_FILES = re.compile(r"(?:node:)?fs\b|.*(?:contentlayer|content-collections
 _RUN_BY_TOOLS = re.compile(r"(?:^|/)(?:[^/]*\.config|server|mdx-components|instrumentation-client)\.\w+$")
 
 
-def used_elsewhere(version: Version) -> set[str]:
+def used_elsewhere(version: AppVersion) -> set[str]:
     """What the build, or a server that the scan does not map, reads too, and what is served as it is."""
     root, paths = version.app.root, version.code.files.paths
     own = (path for path in paths if _RUN_BY_TOOLS.search(path) or version.is_unmapped_server(path))
@@ -30,7 +30,7 @@ def used_elsewhere(version: Version) -> set[str]:
     return version.code.loaded_from(starts) | set(read)
 
 
-def is_bystander(path: str, version: Version) -> bool:
+def is_bystander(path: str, version: AppVersion) -> bool:
     """Whether it is a test, a note or an editor's setting, which matters only if the app loads it."""
     inside = path.removeprefix(version.app.root)
     if _SERVED.search(inside) or is_migration(version, path):
@@ -40,7 +40,7 @@ def is_bystander(path: str, version: Version) -> bool:
     return bool(_DOCUMENT.search(inside.lstrip("/"))) and not _reads_files(version)
 
 
-def _reads_files(version: Version) -> bool:
+def _reads_files(version: AppVersion) -> bool:
     """Whether the app may make pages of documents that it never imports."""
     modules = (version.code.module(file) for file in version.app.loaded)
     return any(_READS_FILES.match(specifier) for module in modules for specifier in module.outline.loads)

@@ -4,9 +4,9 @@ import re
 from difflib import SequenceMatcher
 
 from trout_nb.repository.syntax import SOURCE_SUFFIXES
-from trout_nb.source.impact.spread import Everywhere, Spread
-from trout_nb.source.impact.statements import Statement, statements
-from trout_nb.source.impact.version import Version
+from trout_nb.source.impact.spread import ReachesEverything, Spread
+from trout_nb.source.impact.statements import TopLevelStatement, statements
+from trout_nb.source.impact.version import AppVersion
 from trout_nb.source.linking.codebase import WHOLE_FILE
 
 _STYLES = (".css", ".scss", ".sass", ".less", ".styl", ".pcss")
@@ -14,15 +14,15 @@ _CSS_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _LOCAL_SELECTOR = re.compile(r"[.&%]|^\s*(?:from|to)$")
 
 
-def statements_in(version: Version, file: str) -> list[Statement]:
+def statements_in(version: AppVersion, file: str) -> list[TopLevelStatement]:
     return statements(version.code.script(file))
 
 
-def report_file(spread: Spread, other: Version, file: str) -> None:
+def report_file(spread: Spread, other: AppVersion, file: str) -> None:
     """Reports what a changed file has in the spread's version, and does not have in `other`."""
     version = spread.version
     if _is_global_style(version, file):
-        raise Everywhere("a style sheet can touch any screen")
+        raise ReachesEverything("a style sheet can touch any screen")
     if not file.endswith(SOURCE_SUFFIXES) or not version.code.files.read(file):
         spread.export(file, WHOLE_FILE)
         return
@@ -40,13 +40,13 @@ def report_file(spread: Spread, other: Version, file: str) -> None:
         spread.export(file, WHOLE_FILE)
 
 
-def report_links(spread: Spread, other: Version, file: str) -> None:
+def report_links(spread: Spread, other: AppVersion, file: str) -> None:
     """Reports the file's imports that lead elsewhere in `other`, and any effect of its being loaded at all."""
     version = spread.version
     if file not in other.loaded or (file in version.eager and file not in other.eager):
         is_script = file.endswith(SOURCE_SUFFIXES)
         if _is_global_style(version, file):
-            raise Everywhere("a style sheet can touch any screen")
+            raise ReachesEverything("a style sheet can touch any screen")
         if is_script and any(one.acts for one in statements_in(version, file)):
             spread.loading(file)
         if file in version.entries and file not in other.entries:
@@ -58,13 +58,13 @@ def report_links(spread: Spread, other: Version, file: str) -> None:
                 spread.loading(file)
 
 
-def _origin(version: Version, file: str, name: str) -> object:
+def _origin(version: AppVersion, file: str, name: str) -> object:
     imported = version.code.module(file).outline.imports.get(name)
     target = imported and version.code.resolver.resolve(file, imported.module)
     return target, version.code.local(file, name)
 
 
-def _is_broken(version: Version, file: str, name: str) -> bool:
+def _is_broken(version: AppVersion, file: str, name: str) -> bool:
     """Whether the file uses a name that its own project does not supply, and so fails to load."""
     code = version.code
     module = code.module(file).outline.imports[name].module
@@ -74,7 +74,7 @@ def _is_broken(version: Version, file: str, name: str) -> bool:
     return is_missing and len(list(code.script(file).references(name))) != 1
 
 
-def _is_global_style(version: Version, file: str) -> bool:
+def _is_global_style(version: AppVersion, file: str) -> bool:
     """A CSS module is not, as long as each of its selectors has one of its own classes."""
     if not file.endswith(_STYLES):
         return False

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from trout_nb.model.impact import Impact
 from trout_nb.repository.files import join
-from trout_nb.source.impact.spread import Everywhere, Spread
-from trout_nb.source.impact.version import Version
+from trout_nb.source.impact.spread import ReachesEverything, Spread
+from trout_nb.source.impact.version import AppVersion
 from trout_nb.source.inventory.operations import data_operations
 from trout_nb.source.schema.statements import split_statements
 
 _DRIVER = re.compile(r"@prisma/|drizzle-orm|kysely|@vercel/postgres|@neondatabase/|(?:pg|postgres|knex)$")
 
 
-def is_migration(version: Version, path: str) -> bool:
+def is_migration(version: AppVersion, path: str) -> bool:
     folder = version.app.supabase_folder
     return (
         bool(folder) and path.endswith(".sql") and posixpath.dirname(path) == join(folder or "", "migrations")
@@ -22,7 +22,7 @@ def is_migration(version: Version, path: str) -> bool:
 
 
 class Migrations:
-    def __init__(self, spread: Spread, before: Version, impact: Impact) -> None:
+    def __init__(self, spread: Spread, before: AppVersion, impact: Impact) -> None:
         # The parser takes half a second to import, which a change to no migration is spared.
         from trout_nb.source.schema import dependencies
 
@@ -36,7 +36,7 @@ class Migrations:
             if is_migration(version, path)
             for sql in _statements(version, path)
         )
-        self._dependencies = dependencies.Dependencies(dict.fromkeys(history))
+        self._dependencies = dependencies.SchemaDependencies(dict.fromkeys(history))
         self._operations = list(data_operations(spread.version.app))
 
     def report(self, path: str) -> None:
@@ -45,10 +45,10 @@ class Migrations:
         reached: set[str] = set()
         for sql in set(now) ^ set(before) or (now if now != before else ()):
             if (names := self._dependencies.reached_by(sql)) is None:
-                raise Everywhere("one of its statements could touch any table")
+                raise ReachesEverything("one of its statements could touch any table")
             reached |= names
         if self._names.SIGN_IN in reached:
-            raise Everywhere("signing in depends on it")
+            raise ReachesEverything("signing in depends on it")
         if reached:
             # A view, a function or a policy that no migration makes may read any table.
             reached |= {one.table.lower() for one in self._operations if one.table} - self._dependencies.made
@@ -72,7 +72,9 @@ class Migrations:
             module, source = version.code.module(file), version.code.files.read(file)
             if file not in version.loaded:
                 if version.is_unmapped_server(file) and named.search(source):
-                    raise Everywhere(f"what {version.app.from_root(file)} does with its tables is unknown")
+                    raise ReachesEverything(
+                        f"what {version.app.from_root(file)} does with its tables is unknown"
+                    )
                 continue
             if any(map(_DRIVER.match, module.outline.loads)):
                 self._spread.loading(file)
@@ -81,5 +83,5 @@ class Migrations:
             yield from ((file, source.count("\n", 0, hit.end()) + 1) for hit in embedded.finditer(source))
 
 
-def _statements(version: Version, path: str) -> list[str]:
+def _statements(version: AppVersion, path: str) -> list[str]:
     return [statement.text for statement in split_statements(version.code.files.read(path))]

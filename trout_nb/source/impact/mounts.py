@@ -9,7 +9,7 @@ from trout_nb.repository.files import is_under
 from trout_nb.repository.syntax import field, line, parts, text
 from trout_nb.source.frameworks.next import is_next
 from trout_nb.source.impact.statements import is_used_at_once
-from trout_nb.source.impact.version import Version
+from trout_nb.source.impact.version import AppVersion
 from trout_nb.source.javascript.literals import key_name
 
 _ROUTE_KEYS = frozenset({"path", "index", "element", "Component", "component", "lazy"})
@@ -18,7 +18,7 @@ _NEXT_WRAPPERS = ("layout", "template", "loading", "error", "forbidden", "unauth
 
 
 class Mounts:
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: AppVersion) -> None:
         self._version = version
         self.is_next = is_next(version.code, version.app.folder)
         self._inside: defaultdict[tuple[str, int], set[str]] = defaultdict(set)

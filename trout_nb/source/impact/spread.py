@@ -8,8 +8,8 @@ from trout_nb.model.impact import Impact
 from trout_nb.repository.syntax import SOURCE_SUFFIXES, field
 from trout_nb.source.impact.mounts import Mounts
 from trout_nb.source.impact.statements import statement_of
-from trout_nb.source.impact.version import Version
-from trout_nb.source.inventory.addresses import Foreign, Own
+from trout_nb.source.impact.version import AppVersion
+from trout_nb.source.inventory.addresses import OwnAddress, ThirdPartyAddress
 from trout_nb.source.inventory.requests import fetches
 from trout_nb.source.javascript.declarations import declarations
 from trout_nb.source.linking.codebase import WHOLE_FILE
@@ -18,14 +18,14 @@ from trout_nb.source.reading.outline import dynamic_loads
 _GENERATED_ROUTES = "routeTree.gen."
 
 
-class Everywhere(Exception):
+class ReachesEverything(Exception):
     """The change can reach any screen, for the reason given."""
 
 
 class Spread:
     """Adds to `impact` what each change reaches in one version. `cause` is the file that is being followed."""
 
-    def __init__(self, version: Version, impact: Impact) -> None:
+    def __init__(self, version: AppVersion, impact: Impact) -> None:
         self.version = version
         self.cause = ""
         self._code = version.code
@@ -36,7 +36,7 @@ class Spread:
         self._pending: list[tuple[Callable[..., None], tuple[object, ...]]] = []
 
     def follow(self) -> None:
-        """Works through all that was reported. Raises Everywhere as soon as that is the answer."""
+        """Works through all that was reported. Raises ReachesEverything as soon as that is the answer."""
         while self._pending:
             step, arguments = self._pending.pop()
             step(*arguments)
@@ -113,7 +113,9 @@ class Spread:
 
     def _importers(self, file: str) -> list[str]:
         if suspect := self.version.unseen_importer(file):
-            raise Everywhere(f"an import in {self.version.app.from_root(suspect)} could not be followed")
+            raise ReachesEverything(
+                f"an import in {self.version.app.from_root(suspect)} could not be followed"
+            )
         return [one for one in self.version.importers.get(file, ()) if _GENERATED_ROUTES not in one]
 
     def _loads_statically(self, importer: str, file: str) -> bool:
@@ -139,9 +141,9 @@ class Spread:
         served = [endpoint.path for endpoint in self.version.endpoints if endpoint.file == file]
         routes = self._mounts.of_entry(file)
         if on_loading and not self._mounts.is_next and (routes or not served):
-            raise Everywhere("it takes effect as the app starts")
+            raise ReachesEverything("it takes effect as the app starts")
         if not (served or routes):
-            raise Everywhere("every screen depends on it")
+            raise ReachesEverything("every screen depends on it")
         self._arrive(routes)
         for path in served:
             self._serve(path)
@@ -155,16 +157,16 @@ class Spread:
 
     def _serve(self, path: str) -> None:
         if "auth" in path.split("/"):
-            raise Everywhere(f"any screen may ask {path} who is signed in")
+            raise ReachesEverything(f"any screen may ask {path} who is signed in")
         self._impact.endpoints.setdefault(path, self.cause)
         for fetch in self._fetches:
             if _may_call(fetch.address, path):
                 self.line(fetch.file, fetch.line)
 
 
-def _may_call(address: Own | Foreign | None, endpoint: str) -> bool:
+def _may_call(address: OwnAddress | ThirdPartyAddress | None, endpoint: str) -> bool:
     """What is only known at run time may be anything, and an edge function also answers for paths below it."""
-    if not isinstance(address, Own):
+    if not isinstance(address, OwnAddress):
         return address is None
     segments = zip(address.path.split("/"), endpoint.split("/"), strict=False)
     return all(asked == served or {asked[:1], served[:1]} & {":", "*"} for asked, served in segments)

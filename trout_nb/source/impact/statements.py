@@ -27,7 +27,7 @@ _ALWAYS_THERE = re.compile(r"(?:import\.meta|process)\.env(?:\.\w+)?")
 _GLOBALS = frozenset({"Infinity", "NaN", "Error", "Object", "Set", "Map", "Date"})
 
 
-class Statement(NamedTuple):
+class TopLevelStatement(NamedTuple):
     """`names` are those that it defines. It `acts` if loading it could throw, or change anything else."""
 
     text: str
@@ -35,15 +35,15 @@ class Statement(NamedTuple):
     acts: bool
 
 
-def statements(script: Script) -> list[Statement]:
+def statements(script: Script) -> list[TopLevelStatement]:
     """Without types, and without the imports and exports that only link names."""
     nodes = (node for node in script.root.named_children if not _only_links(node))
     return [statement_of(node, script) for node in nodes]
 
 
-def statement_of(node: Node, script: Script) -> Statement:
+def statement_of(node: Node, script: Script) -> TopLevelStatement:
     names = tuple(one.binding.name for one in declarations(node))
-    return Statement(text(node), names, node.has_error or _acts(node, node, script))
+    return TopLevelStatement(text(node), names, node.has_error or _acts(node, node, script))
 
 
 def is_used_at_once(mention: Node, above: list[Node]) -> bool:

@@ -16,7 +16,7 @@ _SERVER = re.compile(r"(?:^|/)(?:servers?|backend|(?<!src/)api)/")
 _ELSEWHERE = re.compile(r"\w+:|next/|react(?:-dom)?/")
 
 
-class Version:
+class AppVersion:
     def __init__(self, code: Codebase, root: str) -> None:
         frameworks = installed_frameworks().values()
         self.code = code

@@ -16,50 +16,50 @@ _HOLE = "\0"
 
 
 @dataclass(frozen=True)
-class Own:
+class OwnAddress:
     base: Base
     path: str
 
 
 @dataclass(frozen=True)
-class Foreign:
+class ThirdPartyAddress:
     host: str
 
 
-def address_of(url: tuple[Part, ...]) -> Own | Foreign | None:
+def address_of(url: tuple[Part, ...]) -> OwnAddress | ThirdPartyAddress | None:
     """None if too little of the URL is known to say."""
     if not url:
         return None
     first, whole = url[0], _spelled(url)
     if own := _SUPABASE_PATH.search(whole):
-        return Own("supabase", _path(own[0]))
+        return OwnAddress("supabase", _path(own[0]))
     if isinstance(first, str) and (absolute := _ABSOLUTE.match(whole)):
         return _absolute(
             absolute[1], _path(absolute[2]), has_base=len(url) > 1 and _spelled(url[1:2])[:1] == "/"
         )
     if isinstance(first, str):
-        return Own("site", _path(whole)) if whole.startswith("/") else None
+        return OwnAddress("site", _path(whole)) if whole.startswith("/") else None
     return _relative_to(last_word(first), _spelled(url[1:]))
 
 
-def _absolute(host: str, path: str, *, has_base: bool) -> Own | Foreign | None:
+def _absolute(host: str, path: str, *, has_base: bool) -> OwnAddress | ThirdPartyAddress | None:
     """A host that the URL spells out is a third party's. One that a constant supplies is the app's API."""
     name = host.rpartition(_HOLE)[2].rpartition("@")[2].partition(":")[0].lstrip(".").lower()
     if name.endswith(".functions.supabase.co"):
-        return Own("supabase", f"/functions/v1{path}")
+        return OwnAddress("supabase", f"/functions/v1{path}")
     if name in ("localhost", "127.0.0.1") or (has_base and not vendor_at(name)):
-        return Own("api", path)
-    return Foreign(name) if "." in name and not name.endswith("supabase.co") else None
+        return OwnAddress("api", path)
+    return ThirdPartyAddress(name) if "." in name and not name.endswith("supabase.co") else None
 
 
-def _relative_to(base: str, rest: str) -> Own | Foreign | None:
+def _relative_to(base: str, rest: str) -> OwnAddress | ThirdPartyAddress | None:
     if vendor := vendor_named_in(base):
-        return Foreign(vendor.hosts.split()[0])
+        return ThirdPartyAddress(vendor.hosts.split()[0])
     if not _BASE.search(base) or not rest.strip("/") or rest.startswith(_HOLE):
         return None
     if "FUNCTIONS" in base.upper():
-        return Own("supabase", _path(f"/functions/v1/{rest}"))
-    return Own("site" if _SITE.search(base) else "api", _path(rest))
+        return OwnAddress("supabase", _path(f"/functions/v1/{rest}"))
+    return OwnAddress("site" if _SITE.search(base) else "api", _path(rest))
 
 
 def _spelled(url: tuple[Part, ...]) -> str:

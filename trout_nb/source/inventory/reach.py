@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from trout_nb.source.app import App
-from trout_nb.source.frameworks.content import Content, Shown
+from trout_nb.source.frameworks.content import Content, RouteView
 from trout_nb.source.frameworks.protocol import Route
 from trout_nb.source.javascript.values import Function
 from trout_nb.source.linking.codebase import Symbol
 from trout_nb.source.linking.usage import Used
 
-Place = tuple[str, int]
+FileLine = tuple[str, int]
 """A file and a line."""
 
 
@@ -32,15 +32,15 @@ class Reach:
         }
         self._owners, self._surrounded = _by_symbol(own), _by_symbol(around)
 
-    def users(self, places: Iterable[Place]) -> set[Used]:
+    def users(self, places: Iterable[FileLine]) -> set[Used]:
         symbols = (symbol for file, line in places for symbol in self._app.code.symbols_at(file, line))
         return self._app.usage.users_of(symbols, avoiding=self._route_tables)
 
-    def screens(self, places: Iterable[Place], *, layouts: bool = True) -> set[str]:
+    def screens(self, places: Iterable[FileLine], *, layouts: bool = True) -> set[str]:
         """The routes whose own component uses any of the places, or with `layouts`, what surrounds it does."""
         return self._screens(self.users(places), layouts)
 
-    def offering(self, places: Iterable[Place]) -> tuple[str, ...]:
+    def offering(self, places: Iterable[FileLine]) -> tuple[str, ...]:
         """The same, but what only the shell around the routes uses is on every screen."""
         users = self.users(places)
         found = self._screens(users, layouts=True)
@@ -52,7 +52,7 @@ class Reach:
         indexes = (self._owners, self._surrounded) if layouts else (self._owners,)
         return {path for index in indexes for user in users & index.keys() for path in index[user]}
 
-    def _own(self, route: Route, shown: Shown) -> Iterator[Symbol]:
+    def _own(self, route: Route, shown: RouteView) -> Iterator[Symbol]:
         places: list[Route | Function] = [route, shown.function] if shown.function else [route]
         return (one for place in places for one in self._app.code.symbols_at(place.file, place.line))
 
@@ -75,9 +75,9 @@ def _by_symbol(symbols: Mapping[str, set[Symbol]]) -> dict[Used, list[str]]:
     return paths
 
 
-def _one_per_path(routes: Sequence[Route], content: Content) -> dict[str, tuple[Route, Shown]]:
+def _one_per_path(routes: Sequence[Route], content: Content) -> dict[str, tuple[Route, RouteView]]:
     """The first route of each path. Where one branch redirects and another shows a page, it is the page."""
-    chosen: dict[str, tuple[Route, Shown]] = {}
+    chosen: dict[str, tuple[Route, RouteView]] = {}
     for route in routes:
         if route.path not in chosen:
             chosen[route.path] = route, content.shown_by(route.content)
@@ -89,6 +89,6 @@ def _one_per_path(routes: Sequence[Route], content: Content) -> dict[str, tuple[
     return chosen
 
 
-def _is_other_branch(route: Route, first: Route, shown: Shown) -> bool:
+def _is_other_branch(route: Route, first: Route, shown: RouteView) -> bool:
     """An index comes before its layout in the list, but after it in the file, and does not give way to it."""
     return bool(shown.redirect) and route.file == first.file and route.line > first.line

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from trout_nb.model.map import Endpoint, Notice
 from trout_nb.source.app import App
-from trout_nb.source.inventory.addresses import Foreign, Own, address_of
+from trout_nb.source.inventory.addresses import OwnAddress, ThirdPartyAddress, address_of
 from trout_nb.source.javascript.values import Part, Text, parts_of
 from trout_nb.source.linking.codebase import WHOLE_FILE, Symbol
-from trout_nb.source.reading.module import Request
+from trout_nb.source.reading.module import HttpCall
 from trout_nb.source.reading.requests import METHODS
 
 _CLIENT_DEPTH = 3
@@ -21,7 +21,7 @@ class Fetch:
     file: str
     line: int
     method: str
-    address: Own | Foreign | None
+    address: OwnAddress | ThirdPartyAddress | None
 
 
 def fetches(app: App) -> Iterator[Fetch]:
@@ -38,7 +38,7 @@ def endpoints(app: App, served: Iterable[Endpoint], found: Iterable[Fetch]) -> t
     known = {_shape(one.base, one.path): one for one in served}
     for fetch in found:
         if (
-            isinstance(own := fetch.address, Own)
+            isinstance(own := fetch.address, OwnAddress)
             and _is_endpoint(own)
             and app.in_browser(fetch.file, fetch.line)
         ):
@@ -54,16 +54,16 @@ def unknown_urls(app: App, found: Iterable[Fetch]) -> Iterator[Notice]:
     message = "This URL is only known at run time, so it is not among the endpoints."
     for fetch in found:
         address = fetch.address
-        is_unknown = address is None or (isinstance(address, Own) and _names_nothing(address))
+        is_unknown = address is None or (isinstance(address, OwnAddress) and _names_nothing(address))
         if is_unknown and app.in_browser(fetch.file, fetch.line):
             yield Notice(code="url", subject=fetch.method, message=message, file=fetch.file, line=fetch.line)
 
 
-def _is_endpoint(address: Own) -> bool:
+def _is_endpoint(address: OwnAddress) -> bool:
     return not _names_nothing(address) and not _NOT_AN_ENDPOINT.match(address.path)
 
 
-def _names_nothing(address: Own) -> bool:
+def _names_nothing(address: OwnAddress) -> bool:
     return address.path == "/" or address.path.removeprefix("/functions/v1").startswith("/:")
 
 
@@ -71,7 +71,7 @@ def _shape(base: str, path: str) -> tuple[str, str]:
     return base, re.sub(r":\w+", ":", path)
 
 
-def _client_prefix(app: App, file: str, request: Request) -> tuple[Part, ...] | None:
+def _client_prefix(app: App, file: str, request: HttpCall) -> tuple[Part, ...] | None:
     """What the client that is called puts before the path, or None if it is not an HTTP client."""
     code = app.code
     start = (

@@ -1,15 +1,16 @@
-"""Routes to screens: one for each path, with its component and what that reaches."""
+"""Routes to screens: one for each path, with its component, what that reaches, and its states."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from trout_nb.model.map import DataOperation, Screen
+from trout_nb.model.map import DataOperation, Screen, ScreenState
 from trout_nb.source.app import App
 from trout_nb.source.effects import Effects
-from trout_nb.source.frameworks.content import Shown
+from trout_nb.source.frameworks.content import RouteView
 from trout_nb.source.frameworks.paths import destination
-from trout_nb.source.inventory.reach import Place, Reach
-from trout_nb.source.inventory.wrappers import wrapped_tables
+from trout_nb.source.inventory.operations import wrapped_tables
+from trout_nb.source.inventory.reach import FileLine, Reach
 
 
 def screens(
@@ -34,9 +35,9 @@ def screens(
         )
 
 
-def _tables(app: App, operations: Sequence[DataOperation]) -> dict[str, list[Place]]:
+def _tables(app: App, operations: Sequence[DataOperation]) -> dict[str, list[FileLine]]:
     """Where each table is used."""
-    places: defaultdict[str, list[Place]] = defaultdict(list)
+    places: defaultdict[str, list[FileLine]] = defaultdict(list)
     for operation in operations:
         own = [operation.table] if operation.table and operation.operation != "rpc" else []
         for table in (*own, *operation.embeds):
@@ -46,5 +47,22 @@ def _tables(app: App, operations: Sequence[DataOperation]) -> dict[str, list[Pla
     return places
 
 
-def _component_name(shown: Shown, file: str) -> str | None:
+def _component_name(shown: RouteView, file: str) -> str | None:
     return file.rpartition("/")[2].partition(".")[0] if shown.name == "default" else shown.name
+
+
+def screen_states(app: App, reach: Reach) -> Iterator[ScreenState]:
+    offering = cache(lambda file, line: reach.offering([(file, line)]))
+    for file in app.loaded:
+        module = app.code.module(file)
+        for state in sorted(module.states, key=lambda one: one.line):
+            for name in module.outline.names_at(state.line)[:1]:
+                if screens := offering(file, module.outline.definitions[name].line):
+                    yield ScreenState(
+                        kind=state.kind,
+                        labels=state.labels,
+                        component=name,
+                        file=file,
+                        line=state.line,
+                        screens=screens,
+                    )

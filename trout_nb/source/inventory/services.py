@@ -9,7 +9,7 @@ from dotenv.parser import parse_stream
 from trout_nb.model.map import ThirdParty
 from trout_nb.repository.files import join
 from trout_nb.source.app import App
-from trout_nb.source.inventory.addresses import Foreign
+from trout_nb.source.inventory.addresses import ThirdPartyAddress
 from trout_nb.source.inventory.requests import Fetch
 from trout_nb.source.inventory.vendors import vendor_at, vendor_of
 
@@ -49,7 +49,11 @@ def third_parties(app: App, fetches: Iterable[Fetch]) -> tuple[ThirdParty, ...]:
 
 
 def _foreign_hosts(app: App, fetches: Iterable[Fetch]) -> Iterator[tuple[str, str, int]]:
-    yield from ((one.address.host, one.file, one.line) for one in fetches if isinstance(one.address, Foreign))
+    yield from (
+        (one.address.host, one.file, one.line)
+        for one in fetches
+        if isinstance(one.address, ThirdPartyAddress)
+    )
     for file in app.sources:
         module = app.code.module(file)
         for specifier, line in module.outline.loads.items():

@@ -8,8 +8,8 @@ from trout_nb.source.app import App
 from trout_nb.source.effects import Effects
 from trout_nb.source.frameworks.paths import RouteIndex
 from trout_nb.source.frameworks.protocol import ServerCode
-from trout_nb.source.inventory.addresses import Own
-from trout_nb.source.inventory.reach import Place, Reach
+from trout_nb.source.inventory.addresses import OwnAddress
+from trout_nb.source.inventory.reach import FileLine, Reach
 from trout_nb.source.inventory.requests import Fetch
 from trout_nb.source.schema.writing import by_name
 
@@ -72,9 +72,9 @@ def _operation(app: App, operation: DataOperation, actions: Iterable[ServerActio
 
 def _endpoints(found: Map, fetches: Sequence[Fetch], reach: Reach) -> Iterator[Write]:
     index = RouteIndex((one.path, one.path) for one in found.endpoints)
-    callers: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
+    callers: defaultdict[tuple[str, str], list[FileLine]] = defaultdict(list)
     for fetch in fetches:
-        for path in index.matching(fetch.address.path) if isinstance(fetch.address, Own) else ():
+        for path in index.matching(fetch.address.path) if isinstance(fetch.address, OwnAddress) else ():
             callers[fetch.method, path].append((fetch.file, fetch.line))
     for endpoint in found.endpoints:
         for method in endpoint.methods:

@@ -11,10 +11,10 @@ from trout_nb.source.javascript.script import Script
 from trout_nb.source.javascript.values import (
     UNKNOWN,
     Call,
-    Choice,
     Frames,
     Function,
     Name,
+    OneOf,
     Record,
     Text,
     Unknown,
@@ -61,12 +61,12 @@ class PartialEvaluator:
         return self.limited(lambda: rule(inner, scope))
 
     def force(self, value: Value) -> Value:
-        if isinstance(value, Name | Call | Text | Choice):
+        if isinstance(value, Name | Call | Text | OneOf):
             return self.limited(lambda: self._force(value))
         return value
 
-    def _force(self, value: Name | Call | Text | Choice) -> Value:
-        if isinstance(value, Choice):
+    def _force(self, value: Name | Call | Text | OneOf) -> Value:
+        if isinstance(value, OneOf):
             return one_of([self.force(option) for option in value.options])
         if isinstance(value, Text):
             return _joined(self.spell(value))
@@ -86,7 +86,7 @@ class PartialEvaluator:
                 return value.get(key, Unknown(key) if value.is_open else None)
             case list() if key.isdecimal() and int(key) < len(value):
                 return value[int(key)]
-            case Choice(options):
+            case OneOf(options):
                 return one_of([self.member(option, key) for option in options])
             case Function() if key not in _FUNCTION_METHODS:
                 return self.limited(lambda: variables.static_member(value, key, self.scope(value.file)))
@@ -96,7 +96,7 @@ class PartialEvaluator:
 
     def truth(self, value: Value) -> bool | None:
         forced = self.force(value)
-        if isinstance(forced, Unknown | Name | Call | Text | Choice):
+        if isinstance(forced, Unknown | Name | Call | Text | OneOf):
             return None
         return forced not in (None, False, "")
 

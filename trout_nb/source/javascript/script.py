@@ -22,7 +22,7 @@ _SCOPES = _BLOCKS | FUNCTIONS | set(_RUN_TIME_BINDERS)
 
 
 @dataclass(frozen=True, slots=True)
-class Home:
+class ScopedDeclaration:
     """A declaration, and the block or function that it belongs to."""
 
     scope: Node
@@ -82,11 +82,11 @@ class Script:
             node = node.child_with_descendant(inner)
         return path[::-1]
 
-    def home_of(self, name: str, use: Node) -> Home | None:
+    def declaration_of(self, name: str, use: Node) -> ScopedDeclaration | None:
         """The declaration that `name` refers to at `use`. Imports and globals have none."""
         for scope in self.around(use):
             if scope.type in _SCOPES and (declaration := self.declared_in(scope).get(name)):
-                return Home(scope, declaration)
+                return ScopedDeclaration(scope, declaration)
         return None
 
     def declared_in(self, scope: Node) -> dict[str, Declaration]:

@@ -97,13 +97,13 @@ class Element:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Choice:
+class OneOf:
     """One of several values, by a condition that only run time decides."""
 
     options: tuple[Value, ...]
 
 
-Value: TypeAlias = "Part | Text | Function | Call | Record | Element | Choice | list[Value] | bool | None"
+Value: TypeAlias = "Part | Text | Function | Call | Record | Element | OneOf | list[Value] | bool | None"
 Frames: TypeAlias = Mapping[tuple[int, int], tuple[Value, ...]]
 
 UNKNOWN = Unknown()
@@ -111,14 +111,14 @@ MAX_SIZE = 10_000
 
 
 def one_of(values: list[Value]) -> Value:
-    """The only value, or a flat Choice of them."""
+    """The only value, or a flat OneOf of them."""
     flat = {id(option): option for value in values for option in options(value)}
     found = tuple(flat.values())[:MAX_SIZE]
-    return Choice(found) if len(found) > 1 else next(iter(found), None)
+    return OneOf(found) if len(found) > 1 else next(iter(found), None)
 
 
 def options(value: Value) -> tuple[Value, ...]:
-    return value.options if isinstance(value, Choice) else (value,)
+    return value.options if isinstance(value, OneOf) else (value,)
 
 
 def concatenate(values: list[Value]) -> Value:
@@ -133,7 +133,7 @@ def parts_of(value: Value) -> Iterator[Part]:
             yield value
         case Text(pieces):
             yield from pieces
-        case Choice((Name() as setting, *_)):
+        case OneOf((Name() as setting, *_)):
             yield setting
         case Call(name=name):
             yield Unknown(name)

@@ -11,7 +11,7 @@ from trout_nb.repository.syntax import field, parts, text, unwrap
 from trout_nb.source.javascript.literals import key_name
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.linking.manifests import Manifests, section
-from trout_nb.source.reading.phrases import json_strings
+from trout_nb.source.reading.text import json_strings
 
 Aliases = dict[str, list[str]]
 

@@ -8,7 +8,7 @@ from trout_nb.repository.files import Files
 from trout_nb.repository.syntax import SOURCE_SUFFIXES
 from trout_nb.source.cache import Cache
 from trout_nb.source.javascript.evaluator import PartialEvaluator
-from trout_nb.source.javascript.script import Home, Script
+from trout_nb.source.javascript.script import ScopedDeclaration, Script
 from trout_nb.source.javascript.values import Function, Name, Unknown, Value
 from trout_nb.source.javascript.variables import value_at
 from trout_nb.source.linking.manifests import Manifests
@@ -135,7 +135,7 @@ class Codebase:
             return Function(symbol.file, symbol.name, definition.line, definition.function_span)
         scope = self.evaluator.scope(symbol.file)
         root = scope.script.root
-        return value_at(Home(root, scope.script.declared_in(root)[symbol.name]), scope)
+        return value_at(ScopedDeclaration(root, scope.script.declared_in(root)[symbol.name]), scope)
 
 
 def closure(starts: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:

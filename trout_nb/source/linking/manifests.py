@@ -10,7 +10,7 @@ import json5
 
 from trout_nb.model.map import Notice
 from trout_nb.repository.files import Files, join
-from trout_nb.source.reading.phrases import json_strings
+from trout_nb.source.reading.text import json_strings
 
 Manifest = dict[str, Any]
 

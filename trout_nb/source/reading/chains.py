@@ -51,9 +51,17 @@ def chains_on_holder(last: Link, script: Script) -> list[list[Link]]:
     is_function = last.above[0].type == "arrow_function"
     holder = last.above[1 if is_function else 0]
     name = field(holder, "name") or field(holder, "left")
-    if name is None or name.type != "identifier" or (home := script.home_of(text(name), name)) is None:
+    if (
+        name is None
+        or name.type != "identifier"
+        or (declared := script.declaration_of(text(name), name)) is None
+    ):
         return []
-    uses = [use for use in script.mentions(text(name), home.scope) if script.home_of(text(name), use) == home]
+    uses = [
+        use
+        for use in script.mentions(text(name), declared.scope)
+        if script.declaration_of(text(name), use) == declared
+    ]
     starts = [call_of(use, script) for use in uses] if is_function else list(uses)
     return [chain for start in starts if start and (chain := _chain(start, _users(start, script)))]
 

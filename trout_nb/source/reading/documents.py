@@ -4,8 +4,8 @@ import json
 import re
 from html.parser import HTMLParser
 
-from trout_nb.source.reading.module import Module, Outline, Request
-from trout_nb.source.reading.phrases import json_strings, phrases_in
+from trout_nb.source.reading.module import FileOutline, HttpCall, Module
+from trout_nb.source.reading.text import json_strings, phrases_in
 
 _SHOWN_ATTRIBUTES = ("alt", "aria-label", "placeholder", "title", "value")
 _LOADED_LINKS = re.compile(r"stylesheet|pre|icon")
@@ -29,7 +29,7 @@ def read_html(source: str) -> Module:
     page.feed(source.replace("<![", "<!"))
     page.close()
     return Module(
-        outline=Outline(loads=page.scripts),
+        outline=FileOutline(loads=page.scripts),
         requests=tuple(page.requests),
         origins=tuple(page.origins),
         phrases="\n".join(phrases_in(page.texts)),
@@ -41,7 +41,7 @@ class _Page(HTMLParser):
         super().__init__()
         self.texts: list[str] = []
         self.scripts: dict[str, int] = {}
-        self.requests: list[Request] = []
+        self.requests: list[HttpCall] = []
         self.origins: list[tuple[str, int]] = []
         self._open_tag = ""
 
@@ -52,7 +52,7 @@ class _Page(HTMLParser):
         loads_link = tag == "link" and _LOADED_LINKS.search(given.get("rel", ""))
         address = given.get("href" if loads_link else "src", "")
         if remote := _ORIGIN.match(address):
-            self.requests.append(Request(line, (f"https://{remote[1]}/",)))
+            self.requests.append(HttpCall(line, (f"https://{remote[1]}/",)))
         elif tag == "script" and address:
             self.scripts[address if address.startswith(("/", ".")) else f"./{address}"] = line
 

@@ -7,7 +7,7 @@ from trout_nb.source.javascript.values import Name, Part
 
 
 @dataclass(frozen=True, slots=True)
-class Definition:
+class TopLevelDefinition:
     """A top-level name. `uses` are the file's other names that it mentions, `loads` its `import()`s."""
 
     line: int
@@ -18,12 +18,12 @@ class Definition:
 
 
 @dataclass(slots=True)
-class Outline:
+class FileOutline:
     """A file's names. `exports` gives the local name of each, and `stars` are its `export * from`s."""
 
     imports: dict[str, Name] = field(default_factory=dict)
     exports: dict[str, str] = field(default_factory=dict)
-    definitions: dict[str, Definition] = field(default_factory=dict)
+    definitions: dict[str, TopLevelDefinition] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
     loads: dict[str, int] = field(default_factory=dict)
     directive: str = ""
@@ -33,7 +33,7 @@ class Outline:
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class StoredFilter:
     """A Filter whose value outlasts being stored."""
 
     operator: str
@@ -50,12 +50,12 @@ class Query:
     table: tuple[Part, ...]
     schema: str = "public"
     columns: tuple[str, ...] = ()
-    filters: tuple[Condition, ...] = ()
+    filters: tuple[StoredFilter, ...] = ()
     embeds: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class HttpCall:
     """A URL that the file fetches, or with `client`, a path that it hands to that name."""
 
     line: int
@@ -75,13 +75,13 @@ class State:
 class Module:
     """`prefixes` are what the file's own HTTP clients put before a path. `phrases` and `names` have one a line."""
 
-    outline: Outline = field(default_factory=Outline)
+    outline: FileOutline = field(default_factory=FileOutline)
     queries: tuple[Query, ...] = ()
     storage_calls: tuple[ServiceCall, ...] = ()
     auth_calls: tuple[ServiceCall, ...] = ()
     realtime_calls: tuple[ServiceCall, ...] = ()
-    requests: tuple[Request, ...] = ()
-    prefixes: tuple[Request, ...] = ()
+    requests: tuple[HttpCall, ...] = ()
+    prefixes: tuple[HttpCall, ...] = ()
     inline_actions: tuple[tuple[str, int], ...] = ()
     states: tuple[State, ...] = ()
     variables: tuple[tuple[str, int], ...] = ()

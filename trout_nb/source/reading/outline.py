@@ -10,15 +10,15 @@ from trout_nb.source.javascript.declarations import CALLABLES, Declaration, decl
 from trout_nb.source.javascript.literals import key_name, string_value, template_pieces
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.javascript.values import Name
-from trout_nb.source.reading.module import Definition, Outline
+from trout_nb.source.reading.module import FileOutline, TopLevelDefinition
 
 _LOADERS = (re.compile(rb"(import)(?:\s*\(|\.meta\.glob)"), re.compile(rb"(require)\("))
 _WORDS_ONLY = bytes(byte if chr(byte).isalnum() or byte in b"_$" or byte > 127 else 32 for byte in range(256))
 
 
-def read_outline(script: Script) -> Outline:
+def read_outline(script: Script) -> FileOutline:
     dynamic = [(specifier, line(node)) for specifier, node in dynamic_loads(script)]
-    outline = Outline(imports=dict(script.imports), loads=dict(dynamic) | script.imported_modules)
+    outline = FileOutline(imports=dict(script.imports), loads=dict(dynamic) | script.imported_modules)
     outline.directive = directive_of(script.root) if b"use " in script.data else ""
     declared = [(statement, list(declarations(statement))) for statement in script.statements]
     own = (one.binding.name for _, found in declared for one in found)
@@ -52,7 +52,7 @@ def _exported(declaration: Declaration) -> str:
     return text(value) if is_alias else declaration.binding.name
 
 
-def _read_export_list(statement: Node, outline: Outline, file: str) -> None:
+def _read_export_list(statement: Node, outline: FileOutline, file: str) -> None:
     if module := string_value(field(statement, "source")):
         outline.loads.setdefault(module, line(statement))
     if any(child.type == "*" for child in statement.children):
@@ -89,12 +89,12 @@ def dynamic_loads(script: Script) -> Iterator[tuple[str, Node]]:
 
 def _definition(
     statement: Node, declared: Declaration, names: set[bytes], dynamic: list[tuple[str, int]], script: Script
-) -> Definition:
+) -> TopLevelDefinition:
     value = unwrap(declared.value)
     first, last = line(statement), statement.end_point[0] + 1
     words = script.data[slice(*(value or statement).byte_range)].translate(_WORDS_ONLY).split()
     is_function = value and value.type in CALLABLES and not declared.binding.keys
-    return Definition(
+    return TopLevelDefinition(
         line=first,
         last_line=last,
         function_span=value.byte_range if value and is_function else None,

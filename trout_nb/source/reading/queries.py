@@ -12,7 +12,7 @@ from trout_nb.repository.syntax import arguments, field, parts, text, unwrap
 from trout_nb.source.javascript.literals import key_name
 from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import (
-    Choice,
+    OneOf,
     Part,
     Record,
     Unknown,
@@ -29,7 +29,7 @@ from trout_nb.source.reading.chains import (
     links,
     method_pattern,
 )
-from trout_nb.source.reading.module import Condition, Query
+from trout_nb.source.reading.module import Query, StoredFilter
 
 _STARTS = method_pattern("from", "rpc")
 _VERBS = frozenset({"select", "insert", "update", "upsert", "delete"})
@@ -62,9 +62,9 @@ def is_storage(start: Link, scope: Scope) -> bool:
     if (
         receiver
         and receiver.type == "identifier"
-        and (home := scope.script.home_of(text(receiver), receiver))
+        and (declared := scope.script.declaration_of(text(receiver), receiver))
     ):
-        return "storage" in (text(receiver), last_word(scope.evaluate(home.declaration.value)))
+        return "storage" in (text(receiver), last_word(scope.evaluate(declared.declaration.value)))
     return text(field(receiver, "property") or receiver) == "storage"
 
 
@@ -106,7 +106,7 @@ def _query(start: Link, verb: Operation, columns: tuple[str, ...], rest: list[Li
 
 def _table(start: Link, scope: Scope) -> tuple[Part, ...]:
     name = scope.evaluate(start.argument(0))
-    return (Unknown(),) if isinstance(name, Choice) else tuple(parts_of(name))
+    return (Unknown(),) if isinstance(name, OneOf) else tuple(parts_of(name))
 
 
 def _schema(start: Link, scope: Scope) -> str:
@@ -131,19 +131,21 @@ def _keys(rows: Value) -> tuple[str, ...]:
     return tuple(dict.fromkeys(key for key in keys if not key.startswith("[")))
 
 
-def _filters(link: Link, scope: Scope) -> Iterator[Condition]:
+def _filters(link: Link, scope: Scope) -> Iterator[StoredFilter]:
     if link.method in _FILTERS:
         column = scope.forced(link.argument(0))
         given = arguments(link.call)[1 : 3 if link.method in ("not", "filter") else 2]
         values = [_constant(one, scope) for one in given]
         value = ".".join(filter(None, values)) if values and all(values) else None
-        yield Condition(operator=link.method, column=column if isinstance(column, str) else None, value=value)
+        yield StoredFilter(
+            operator=link.method, column=column if isinstance(column, str) else None, value=value
+        )
     elif link.method == "match":
         pairs = {key_name(field(one, "key")): field(one, "value") for one in parts(unwrap(link.argument(0)))}
         for key in _keys(scope.forced(link.argument(0))):
-            yield Condition(operator="eq", column=key, value=_constant(pairs.get(key), scope))
+            yield StoredFilter(operator="eq", column=key, value=_constant(pairs.get(key), scope))
     elif link.method == "or":
-        yield Condition(operator="or")
+        yield StoredFilter(operator="or")
 
 
 def _constant(node: Node | None, scope: Scope) -> str | None:

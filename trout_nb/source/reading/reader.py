@@ -13,12 +13,11 @@ from trout_nb.source.reading import services
 from trout_nb.source.reading.documents import read_html, read_json
 from trout_nb.source.reading.keys import holds_service_key, public_keys_in
 from trout_nb.source.reading.module import Module
-from trout_nb.source.reading.names import script_names
 from trout_nb.source.reading.outline import directive_of, read_outline
-from trout_nb.source.reading.phrases import prose_of, script_phrases
 from trout_nb.source.reading.queries import read_queries
 from trout_nb.source.reading.requests import read_requests
 from trout_nb.source.reading.states import read_states
+from trout_nb.source.reading.text import prose_of, script_names, script_phrases
 
 MODULE = TypeAdapter(Module)
 

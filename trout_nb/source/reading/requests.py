@@ -10,7 +10,7 @@ from trout_nb.source.javascript.calls import entered
 from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.values import Name, Part, Record, Unknown, Value, options, parts_of
 from trout_nb.source.reading.chains import call_of, links, method_pattern
-from trout_nb.source.reading.module import Request
+from trout_nb.source.reading.module import HttpCall
 
 METHODS = ("GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "DELETE")
 
@@ -25,7 +25,7 @@ _NAVIGATION = re.compile(
 _SUPABASE = Name("", ("SUPABASE_URL",))
 
 
-def read_requests(scope: Scope) -> tuple[tuple[Request, ...], tuple[Request, ...]]:
+def read_requests(scope: Scope) -> tuple[tuple[HttpCall, ...], tuple[HttpCall, ...]]:
     """The file's requests, and the prefixes that its own clients put before the paths they are given."""
     requests = [*_invocations(scope), *_client_calls(scope), *_query_keys(scope)]
     prefixes = []
@@ -33,11 +33,11 @@ def read_requests(scope: Scope) -> tuple[tuple[Request, ...], tuple[Request, ...
         given = [scope.evaluate(one) for one in arguments(call)]
         if text(field(call, "function")).endswith(".create"):
             base = scope.evaluator.member(given[0], "baseURL")
-            prefixes.append(Request(line(call), _url(base or "", scope)))
+            prefixes.append(HttpCall(line(call), _url(base or "", scope)))
         elif _takes_any_path(url := _url(given[0], scope)):
-            prefixes.append(Request(line(call), url[:-1]))
+            prefixes.append(HttpCall(line(call), url[:-1]))
         else:
-            requests += [Request(line(call), url, method) for method in _methods(call, given)]
+            requests += [HttpCall(line(call), url, method) for method in _methods(call, given)]
     return tuple(requests), tuple(prefixes)
 
 
@@ -62,15 +62,15 @@ def _takes_any_path(url: tuple[Part, ...]) -> bool:
     return bool(re.search("path|endpoint|url|route|input", url[-1].hint, re.IGNORECASE))
 
 
-def _invocations(scope: Scope) -> Iterator[Request]:
+def _invocations(scope: Scope) -> Iterator[HttpCall]:
     for link in links(scope.script, _INVOKE):
         if "functions" in text(link.receiver):
             url = (_SUPABASE, "/functions/v1/", *_url(scope.evaluate(link.argument(0)), scope))
             for method in _methods(link.call, [scope.forced(link.argument(1))], default="POST"):
-                yield Request(link.line, url, method)
+                yield HttpCall(link.line, url, method)
 
 
-def _client_calls(scope: Scope) -> Iterator[Request]:
+def _client_calls(scope: Scope) -> Iterator[HttpCall]:
     """Calls such as `api.get("/orders")`. Whether `api` really fetches is decided once files are linked."""
     for listed in scope.script.find(_PATH_ARGUMENT, "arguments"):
         call = listed.parent
@@ -81,16 +81,16 @@ def _client_calls(scope: Scope) -> Iterator[Request]:
         url = _url(given[1] if given[0] in METHODS else given[0], scope)
         client = callee.partition(".")[0]
         if client.isidentifier():
-            yield from (Request(line(call), url, method, client) for method in _methods(call, given))
+            yield from (HttpCall(line(call), url, method, client) for method in _methods(call, given))
 
 
-def _query_keys(scope: Scope) -> Iterator[Request]:
+def _query_keys(scope: Scope) -> Iterator[HttpCall]:
     """A TanStack Query with no function of its own fetches its key."""
     for key in scope.script.find(_QUERY_KEY, "array"):
         settings = key.parent.parent if key.parent else None
         call = settings.parent.parent if settings and settings.parent else None
         if text(field(call, "function")) == "useQuery" and "queryFn" not in text(settings):
-            yield Request(line(key), _url(scope.evaluate(key.named_children[0]), scope))
+            yield HttpCall(line(key), _url(scope.evaluate(key.named_children[0]), scope))
 
 
 def _methods(call: Node, given: list[Value], default: str = "GET") -> list[str]:

@@ -22,19 +22,19 @@ class Key(NamedTuple):
     name: str
 
 
-class Place(NamedTuple):
+class StatementPlace(NamedTuple):
     file: str
     line: int
 
 
 @dataclass
-class Rule:
+class CatalogPolicy:
     """A policy. Its conditions stay trees until needed, since many policies are dropped before the end."""
 
     command: Command
     roles: tuple[str, ...]
     permissive: bool
-    place: Place
+    place: StatementPlace
     conditions: dict[Literal["using", "check"], pg.Node | str]
 
     def sql(self, which: Literal["using", "check"]) -> str | None:
@@ -53,13 +53,13 @@ class Relation:
     """A table or a view. An `outside` one has policies here but is made elsewhere."""
 
     kind: Literal["table", "view", "materialized", "outside"]
-    place: Place
+    place: StatementPlace
     grants: set[tuple[str, str]] = field(default_factory=set)
     columns: dict[str, Column] = field(default_factory=dict)
     foreign_keys: dict[str, ForeignKey] = field(default_factory=dict)
-    policies: dict[str, Rule] = field(default_factory=dict)
+    policies: dict[str, CatalogPolicy] = field(default_factory=dict)
     rls: bool = False
-    rls_place: Place | None = None
+    rls_place: StatementPlace | None = None
     reads: tuple[Key, ...] = ()
     definition: str = ""
     security_invoker: bool = False
@@ -69,7 +69,7 @@ class Relation:
 class Routine:
     """A function or a procedure. `definition` is the statement that made it, and `body` its code."""
 
-    place: Place
+    place: StatementPlace
     grants: set[tuple[str, str]]
     returns: str
     parameters: tuple[str, ...]
@@ -86,10 +86,10 @@ class Catalog:
     def __init__(self) -> None:
         self.relations: dict[Key, Relation] = {}
         self.routines: dict[Key, dict[tuple[str, ...], Routine]] = {}
-        self.notices: dict[tuple[Place, str], Notice] = {}
+        self.notices: dict[tuple[StatementPlace, str], Notice] = {}
         self.calls: list[Routine] = []
         self.search_path = ["public"]
-        self.place = Place("", 1)
+        self.place = StatementPlace("", 1)
         self.statement = ""
         # Supabase gives its two API roles everything that is made in `public`.
         self.default_grants: dict[tuple[str, str], set[tuple[str, str]]] = {

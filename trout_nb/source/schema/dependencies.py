@@ -24,7 +24,7 @@ _NAMED = (pg.OBJECT_TABLE, pg.OBJECT_VIEW, pg.OBJECT_MATVIEW, pg.OBJECT_INDEX)
 _PLACED = (*_ON_A_TABLE, *_NAMED, pg.OBJECT_FUNCTION)
 
 
-class Dependencies:
+class SchemaDependencies:
     """`history` is every statement of every migration."""
 
     def __init__(self, history: Iterable[str]) -> None:

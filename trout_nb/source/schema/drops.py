@@ -37,7 +37,9 @@ def drop_column(key: Key, column: str, catalog: Catalog, *, cascade: bool) -> No
     table.foreign_keys = {name: one for name, one in table.foreign_keys.items() if column not in one.columns}
     if cascade:
         named, reads = re.compile(rf"(?<![\w']){re.escape(column)}\b(?![('])"), read_of(key)
-        table.policies = {name: rule for name, rule in table.policies.items() if not named.search(rule.text)}
+        table.policies = {
+            name: policy for name, policy in table.policies.items() if not named.search(policy.text)
+        }
         _drop_dependents(lambda sql: column in sql and bool(named.search(sql) and reads.search(sql)), catalog)
 
 
@@ -105,7 +107,7 @@ def _drop_type(name: str, catalog: Catalog) -> None:
 def _drop_dependents(is_dependent: Callable[[str], bool], catalog: Catalog) -> None:
     """Drops each policy and view whose SQL depends on what was just dropped."""
     for key, relation in list(catalog.relations.items()):
-        for name in [name for name, rule in relation.policies.items() if is_dependent(rule.text)]:
+        for name in [name for name, policy in relation.policies.items() if is_dependent(policy.text)]:
             del relation.policies[name]
         if relation.definition and is_dependent(relation.definition):
             _drop_relation(key, catalog, cascade=True)

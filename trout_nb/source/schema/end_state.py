@@ -74,17 +74,17 @@ def _table(key: Key, relation: Relation) -> TableFacts:
 
 
 def _policies(key: Key, relation: Relation) -> Iterator[Policy]:
-    for name, rule in relation.policies.items():
+    for name, policy in relation.policies.items():
         yield Policy(
             schema_name=key.schema,
             table=key.name,
             name=name,
-            command=rule.command,
-            roles=rule.roles,
-            using=rule.sql("using"),
-            check=rule.sql("check"),
-            permissive=rule.permissive,
-            **rule.place._asdict(),
+            command=policy.command,
+            roles=policy.roles,
+            using=policy.sql("using"),
+            check=policy.sql("check"),
+            permissive=policy.permissive,
+            **policy.place._asdict(),
         )
 
 

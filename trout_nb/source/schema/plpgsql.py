@@ -1,14 +1,15 @@
-"""Follows PL/pgSQL through its conditions and loops, as far as those can be known."""
+"""Follows a `do` block or a called function through its conditions and loops, as far as those can be known."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, Literal
 
-from trout_nb.source.schema.catalog import Catalog, Place, Refused
+from trout_nb.source.schema.catalog import Catalog, Refused, Routine, StatementPlace
 from trout_nb.source.schema.constants import UNKNOWABLE, Constants
 from trout_nb.source.schema.system_views import Row
+from trout_nb.source.schema.trees import options, pg, postgast, words
 
 Tree = dict[str, Any]
 Apply = Callable[[str, Row], None]
@@ -19,6 +20,8 @@ CHANGES_ACCESS = re.compile(r"(?i)(?:create|drop)\s+(?:policy|table)|alter\s+pol
 _NOT_APPLIED = "What this does is only known at run time, so it was not applied."
 _TAKEN_AS_TRUE = "This condition is only known at run time. It was taken as true."
 _MAX_ROUNDS = 20_000
+_CHANGES_SCHEMA = re.compile(r"(?i)\b(?:policy|table|view|function|grant|revoke|execute|perform|call)\b")
+_MAX_CALL_DEPTH = 3
 
 
 class Interpreter:
@@ -45,7 +48,9 @@ class Interpreter:
         """In a block that `catches` errors, a statement that can't be followed is taken to have failed."""
         for statement in statements:
             kind, tree = next(iter(statement)).removeprefix("PLpgSQL_stmt_"), _content(statement)
-            self._catalog.place = Place(self._catalog.place.file, self._body_line + tree.get("lineno", 1) - 1)
+            self._catalog.place = StatementPlace(
+                self._catalog.place.file, self._body_line + tree.get("lineno", 1) - 1
+            )
             try:
                 if jump := self._step(kind, tree):
                     return jump
@@ -151,3 +156,53 @@ def _bound(target: Tree, row: Row) -> Row:
     if "fields" in target:
         return dict(zip((one["name"] for one in target["fields"]), row.values(), strict=False))
     return {f"{target['refname']}.{column}": value for column, value in row.items()}
+
+
+def run_block(statement: pg.DoStmt, catalog: Catalog, apply: Apply) -> None:
+    if _CHANGES_SCHEMA.search(sql := catalog.statement):
+        body = options(statement.args)["as"].string.sval
+        _run_code(sql, body, {}, catalog, apply)
+
+
+def run_call(call: pg.FuncCall, names: Row, catalog: Catalog, apply: Apply) -> None:
+    """Only a function that changes tables or policies is followed."""
+    for routine in list(catalog.routines.get(catalog.key(words(call.funcname)), {}).values()):
+        if len(routine.parameters) >= len(call.args) and CHANGES_ACCESS.search(routine.body):
+            if routine not in catalog.calls and len(catalog.calls) < _MAX_CALL_DEPTH:
+                _run_routine(routine, _arguments(routine, call, names, catalog), catalog, apply)
+            return
+
+
+def calls_in(statement: pg.SelectStmt | pg.CallStmt) -> list[pg.FuncCall]:
+    """The function of `call f()`, or those of `select f(), g()`."""
+    if isinstance(statement, pg.CallStmt):
+        return [statement.funccall]
+    calls = (target.res_target.val.func_call for target in statement.target_list)
+    return [call for call in calls if call.funcname]
+
+
+def _arguments(routine: Routine, call: pg.FuncCall, names: Row, catalog: Catalog) -> Row:
+    known: Row = {}
+    for name, argument in zip(routine.parameters, call.args, strict=False):
+        with suppress(*UNKNOWABLE):
+            known[name] = Constants(catalog).value(argument, names)
+    return known
+
+
+def _run_routine(routine: Routine, names: Row, catalog: Catalog, apply: Apply) -> None:
+    caller, catalog.place = catalog.place, routine.place
+    catalog.calls.append(routine)
+    try:
+        _run_code(routine.definition, routine.body, names, catalog, apply)
+    finally:
+        catalog.calls.pop()
+        catalog.place = caller
+
+
+def _run_code(definition: str, body: str, names: Row, catalog: Catalog, apply: Apply) -> None:
+    body_line = catalog.place.line + definition.count("\n", 0, max(definition.find(body), 0))
+    # Only a statement that is built at run time can be refused once others have been applied.
+    with catalog.transaction() if "execute" in body.lower() else nullcontext():
+        for function in (one["PLpgSQL_function"] for one in postgast.parse_plpgsql(definition)):
+            if "action" in function:
+                Interpreter(function, body_line, catalog, apply).run(names)

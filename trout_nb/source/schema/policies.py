@@ -3,7 +3,7 @@
 from typing import cast
 
 from trout_nb.model.map import Command
-from trout_nb.source.schema.catalog import Catalog, Refused, Relation, Rule
+from trout_nb.source.schema.catalog import Catalog, CatalogPolicy, Refused, Relation
 from trout_nb.source.schema.trees import name_of, pg, role_names
 
 
@@ -18,10 +18,10 @@ def create_policy(statement: pg.CreatePolicyStmt, catalog: Catalog) -> None:
         catalog.key(name_of(statement.table)), Relation("outside", catalog.place)
     )
     if table.kind in ("table", "outside") and statement.policy_name not in table.policies:
-        table.policies[statement.policy_name] = rule = Rule(
+        table.policies[statement.policy_name] = policy = CatalogPolicy(
             command, (), statement.permissive, catalog.place, {}
         )
-        _set(rule, statement, catalog)
+        _set(policy, statement, catalog)
 
 
 def alter_policy(statement: pg.AlterPolicyStmt, catalog: Catalog) -> None:
@@ -30,10 +30,12 @@ def alter_policy(statement: pg.AlterPolicyStmt, catalog: Catalog) -> None:
         _set(table.policies[statement.policy_name], statement, catalog)
 
 
-def _set(rule: Rule, statement: pg.CreatePolicyStmt | pg.AlterPolicyStmt, catalog: Catalog) -> None:
-    rule.place = catalog.place
-    rule.roles = role_names(statement.roles) or rule.roles
+def _set(
+    policy: CatalogPolicy, statement: pg.CreatePolicyStmt | pg.AlterPolicyStmt, catalog: Catalog
+) -> None:
+    policy.place = catalog.place
+    policy.roles = role_names(statement.roles) or policy.roles
     if statement.HasField("qual"):
-        rule.conditions["using"] = statement.qual
+        policy.conditions["using"] = statement.qual
     if statement.HasField("with_check"):
-        rule.conditions["check"] = statement.with_check
+        policy.conditions["check"] = statement.with_check

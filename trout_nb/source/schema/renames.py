@@ -83,8 +83,8 @@ def _rename_column(table: Relation, old: str, new: str) -> None:
 
 def _rewrite(relation: Relation, change: Callable[[str], str]) -> None:
     relation.definition = change(relation.definition)
-    for rule in relation.policies.values():
-        rule.conditions = {which: change(rule.sql(which) or "") for which in rule.conditions}
+    for policy in relation.policies.values():
+        policy.conditions = {which: change(policy.sql(which) or "") for which in policy.conditions}
 
 
 def _rekeyed(items: dict[str, T], old: str, new: str) -> dict[str, T]:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from trout_nb.source.schema import drops, grants, policies, renames, routines, tables
-from trout_nb.source.schema.blocks import calls_in, run_block, run_call
-from trout_nb.source.schema.catalog import Catalog, Place, Refused
+from trout_nb.source.schema.catalog import Catalog, Refused, StatementPlace
 from trout_nb.source.schema.end_state import end_state
+from trout_nb.source.schema.plpgsql import calls_in, run_block, run_call
 from trout_nb.source.schema.result import Schema
 from trout_nb.source.schema.statements import split_statements
 from trout_nb.source.schema.system_views import Row
@@ -24,7 +24,7 @@ def replay(migrations: dict[str, str]) -> Schema:
     for file, sql in migrations.items():
         catalog.search_path = ["public"]
         for statement in split_statements(sql):
-            catalog.place = Place(file, statement.line)
+            catalog.place = StatementPlace(file, statement.line)
             try:
                 _apply(statement.text, {}, catalog)
             except Refused as reason:

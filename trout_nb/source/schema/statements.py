@@ -23,19 +23,19 @@ _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class SqlStatement:
     text: str
     line: int
 
 
-def split_statements(sql: str) -> Iterator[Statement]:
+def split_statements(sql: str) -> Iterator[SqlStatement]:
     """Each statement, from its first word up to its semicolon."""
     line, counted, position = 1, 0, 0
     while (start := _skip_blank(sql, position)) < len(sql):
         line, counted = line + sql.count("\n", counted, start), start
         end = _end_of_statement(sql, start)
         if end > start:
-            yield Statement(sql[start:end], line)
+            yield SqlStatement(sql[start:end], line)
         position = end + 1
 
 

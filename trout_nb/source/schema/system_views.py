@@ -38,17 +38,17 @@ def _relations(catalog: Catalog, kinds: str) -> Iterator[Row]:
 
 def _policies(catalog: Catalog, wanted: Row) -> Iterator[Row]:
     for key, table in catalog.relations.items():
-        for name, rule in table.policies.items() if wanted.get("tablename", key.name) == key.name else ():
+        for name, policy in table.policies.items() if wanted.get("tablename", key.name) == key.name else ():
             if wanted.get("policyname", name) == name:
                 yield {
                     "schemaname": key.schema,
                     "tablename": key.name,
                     "policyname": name,
-                    "cmd": rule.command.upper(),
-                    "roles": list(rule.roles),
-                    "permissive": "PERMISSIVE" if rule.permissive else "RESTRICTIVE",
-                    "qual": rule.sql("using"),
-                    "with_check": rule.sql("check"),
+                    "cmd": policy.command.upper(),
+                    "roles": list(policy.roles),
+                    "permissive": "PERMISSIVE" if policy.permissive else "RESTRICTIVE",
+                    "qual": policy.sql("using"),
+                    "with_check": policy.sql("check"),
                 }
 
 

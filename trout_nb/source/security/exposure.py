@@ -10,7 +10,7 @@ from trout_nb.model.map import DataOperation, Policy, Table
 from trout_nb.repository.files import join
 from trout_nb.source.app import App
 from trout_nb.source.linking.manifests import section
-from trout_nb.source.reading.phrases import json_strings
+from trout_nb.source.reading.text import json_strings
 from trout_nb.source.schema.result import Grants, Schema
 
 ANYONE = "Anyone with the app's public key"

@@ -10,7 +10,7 @@ from typing import Any
 from .imports import is_project_file, project_modules
 
 
-class Dependencies:
+class ImportRecorder:
     """The list ends at the first that imports the project, or reads a variable that the project has set."""
 
     def __init__(self) -> None:

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import pytest
 
 from .imports import project_modules
-from .survey import Survey
+from .survey import CleanRunWatcher
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -75,7 +75,7 @@ def _become(order: dict[str, Any], config: Any) -> None:
         os.dup2(log.fileno(), 2)
     config.pluginmanager.register(_Selection(order["tests"]))
     if order["survey"]:
-        config.pluginmanager.register(Survey(**order["survey"]))
+        config.pluginmanager.register(CleanRunWatcher(**order["survey"]))
 
 
 class _Selection:

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .dependencies import Dependencies
+from .dependencies import ImportRecorder
 from .imports import is_project_file
 from .state import digest
 
@@ -32,13 +32,13 @@ _OUTSIDE_EVENTS = frozenset(
 _FILE_EVENTS = frozenset({"open", "os.mkdir", "os.remove", "os.rename"})
 
 
-class Survey:
+class CleanRunWatcher:
     """Writes what it saw of `files` to `report`, as JSON."""
 
     def __init__(self, files: list[str], report: str) -> None:
         self._files = frozenset(files)
         self._report = Path(report)
-        self._dependencies = Dependencies()
+        self._dependencies = ImportRecorder()
         self._fixtures: dict[object, object] = {}
         self._stretches: list[dict[str, Any]] = []
         self._private: tuple[str, ...] = (os.devnull,)

@@ -34,26 +34,26 @@ class Test:
 
 @dataclass(frozen=True)
 class Helper:
-    reading: "Reading"
+    parsed: "ParsedFile"
     function: Term
 
     @property
     def path(self) -> str:
-        return self.reading.path
+        return self.parsed.path
 
 
-Lookup = Callable[["Reading", str], list[Helper]]
+Lookup = Callable[["ParsedFile", str], list[Helper]]
 """Finds a function of that name in the test code around a file."""
 
 
-class Reading:
+class ParsedFile:
     def __init__(
         self,
         path: str,
         source: str,
         language: Language,
         lookup: Lookup = lambda *_: [],
-        support: Callable[["Reading"], list["Reading"]] = lambda _: [],
+        support: Callable[["ParsedFile"], list["ParsedFile"]] = lambda _: [],
     ) -> None:
         self.path = path
         self.language = language
@@ -114,7 +114,7 @@ class Reading:
         """For Python."""
         return any(map(IMPORTS_A_BROWSER.match, self.lines))
 
-    def support(self) -> list["Reading"]:
+    def support(self) -> list["ParsedFile"]:
         """The other files whose functions this one can call."""
         return self._support(self)
 
@@ -154,7 +154,7 @@ class Reading:
         if not (here_only or is_own) and (is_called or self.names.origin(callee)):
             name = self.names.qualified(callee).rpartition(".")[2].strip("?") or callee.verb
             found = local + self._lookup(self, name)
-        has_page_objects = self.is_script or any(it.reading.drives_a_browser for it in found)
+        has_page_objects = self.is_script or any(it.parsed.drives_a_browser for it in found)
         if has_page_objects and callee.kind == "member":
             return meant_by(callee, found, self.names, self._classes_behind)
         return found

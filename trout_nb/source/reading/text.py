@@ -1,4 +1,4 @@
-"""The text that source and translations could put on a screen."""
+"""The phrases that a file could put on a screen, and the names that it spells."""
 
 import html
 import re
@@ -19,6 +19,15 @@ _PLURAL_SYNTAX = re.compile(rf"(?:{_PLURAL.pattern}|\}})\s*[\w=]+\s*\{{|\{{\w+\}
 _NEEDS_WORK = re.compile(r"[{<%&]|\$t|eyJ|sb_")
 _JSX_SPACE = re.compile(rb"""\s*\{["'] ["']\}\s*""")
 _SPAN = attrgetter("byte_range")
+_WORDS_ONLY = bytes(byte if chr(byte).isalnum() or byte in b"_$" or byte > 127 else 32 for byte in range(256))
+_QUOTED_KEY = re.compile(rb"""[{,;\n]\s*+["']([\w$. -]{1,60}+)["']\??\s*:""")
+_QUOTED_INDEX = re.compile(rb"""[\w\])?.]\[["']([\w$. -]{1,60})["']\]""")
+_SELECTION = re.compile(rb"""\.(?:select|order|eq|neq|in|is)\(\s*["'`]([^"'`]*)""")
+_SUFFIX = rb"\.(?:avif|gif|ico|jpe?g|mp[34]|pdf|png|svg|web[mp])\b"
+_FILE = re.compile(rb"""[/"'`(]([\w@.-]{1,80}%s)""" % _SUFFIX)
+# A pattern that starts with one fixed byte is sought many times faster, and most files have neither of these.
+_ANY_INDEX = re.compile(rb"""\[(?<=[\w\])?.]\[)["']""")
+_ANY_SUFFIX = re.compile(_SUFFIX)
 
 Prose = dict[str, list[Node]]
 
@@ -89,3 +98,20 @@ def _readings(text: str) -> Iterator[str]:
         yield from _PLACEHOLDER.split(reading)
         if _PLURAL.search(reading):
             yield from _PLURAL_SYNTAX.split(reading)
+
+
+def script_names(script: Script, prose: Prose) -> set[str]:
+    """A word that is only in a comment, a string or a page's text is not a name."""
+    data = script.data
+    spans = [node.byte_range for kind, nodes in prose.items() if kind != "template" for node in nodes]
+    chunks = (one for node in prose.get("template", ()) for one in node.named_children)
+    spans += [one.byte_range for one in chunks if one.type == "string_fragment"]
+    code, position = _SELECTION.findall(data), 0
+    for start, end in sorted(spans):
+        code.append(data[position:start])
+        position = end
+    words = set(b" ".join([*code, data[position:]]).translate(_WORDS_ONLY).split())
+    words.update(_QUOTED_KEY.findall(data))
+    words.update(_QUOTED_INDEX.findall(data) if _ANY_INDEX.search(data) else ())
+    words.update(_FILE.findall(data) if _ANY_SUFFIX.search(data) else ())
+    return {word.decode(errors="replace") for word in words if not word.isdigit()}

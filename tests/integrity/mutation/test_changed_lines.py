@@ -1,6 +1,6 @@
 import pytest
 
-from trout_nb.integrity.mutation.scope import changed_lines
+from trout_nb.integrity.mutation.planting import changed_lines
 
 
 @pytest.fixture
