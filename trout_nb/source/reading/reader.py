@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from trout_nb.repository.syntax import FUNCTIONS, ancestors, field, first_error, line, text
 from trout_nb.source.javascript.declarations import name_of
 from trout_nb.source.javascript.evaluator import local_scope
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.reading import services
 from trout_nb.source.reading.documents import read_html, read_json
@@ -42,13 +43,16 @@ def read_module(path: str, source: str) -> Module:
     if path.endswith(".json"):
         return read_json(source)
     try:
-        return _read_script(Script(path, source))
+        scope = local_scope(Script(path, source))
+        module = _read_script(scope)
     except RecursionError:
         return Module(error_line=1)
+    scope.variables.clear()  # they refer back to the scope, and so would keep the tree until a collection
+    return module
 
 
-def _read_script(script: Script) -> Module:
-    scope = local_scope(script)
+def _read_script(scope: Scope) -> Module:
+    script = scope.script
     requests, prefixes = read_requests(scope)
     error = first_error(script.root)
     keys = [node for pattern in _KEYS for node in script.find(pattern, _STRING)]

@@ -63,6 +63,8 @@ def _takes_any_path(url: tuple[Part, ...]) -> bool:
 
 
 def _invocations(scope: Scope) -> Iterator[HttpCall]:
+    if b"functions" not in scope.script.data:
+        return
     for link in links(scope.script, _INVOKE):
         if "functions" in text(link.receiver):
             url = (_SUPABASE, "/functions/v1/", *_url(scope.evaluate(link.argument(0)), scope))

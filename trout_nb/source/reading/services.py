@@ -43,6 +43,8 @@ def read_auth_calls(scope: Scope) -> Iterator[ServiceCall]:
 
 def read_realtime_calls(scope: Scope) -> Iterator[ServiceCall]:
     """One call for each kind of event that a channel listens to, or for the channel if it has none."""
+    if b"channel" not in scope.script.data:
+        return
     for start in links(scope.script, _CHANNEL):
         direct = chain_after(start)
         chains = [direct, *chains_on_holder([start, *direct][-1], scope.script)]
