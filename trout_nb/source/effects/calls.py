@@ -1,28 +1,26 @@
 """Calls: into the project's own functions, the language's, or a package's."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text, unwrap
 from trout_nb.source.effects import builtins, classes, packages
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import (
+    ABSENT,
     DATA,
     HOLE,
     NULL,
     UNSET,
+    CallOutcome,
     Closure,
     Constant,
     Container,
     Foreign,
+    LexicalScope,
     Option,
-    Outcome,
-    Scope,
     Vague,
     Value,
     doubt,
@@ -34,9 +32,6 @@ from trout_nb.source.effects.values import (
     spelled,
 )
 
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
-
 _MEMBERS = ("member_expression", "subscript_expression")
 _SUPABASE = "@supabase/supabase-js"
 _SUPABASE_PART = re.compile(r"\.(auth|storage|functions)(?:\.admin|\.mfa)?$")
@@ -44,14 +39,14 @@ _PADDING = 4  # arguments that are made up where their number is not known
 _DEEPEST_CALLBACK = 3
 
 
-def key_of(member: Node, scope: Scope, tracer: Tracer) -> str:
+def key_of(member: Node, scope: LexicalScope, tracer: Tracer) -> str:
     if (index := field(member, "index")) is None:
         return text(field(member, "property"))
     known = exactly(tracer.evaluate(index, scope))
     return text(index) if index.type == "number" else str(known.value) if known else HOLE
 
 
-def call(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def call(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     callee = unwrap(field(node, "function"))
     if callee is None or callee.type in ("import", "super") or text(callee) == "require":
         given = _arguments(node, scope, tracer)
@@ -66,14 +61,16 @@ def call(node: Node, scope: Scope, tracer: Tracer) -> Value:
             target = _by_shape(_known(target), field(callee, "object"))
         elif is_method:
             return _chained(target, key, given, tracer)
-        is_optional = any(child.type in ("?.", "optional_chain") for child in node.children)
+        is_optional = node.child_count > 2 and any(
+            child.type in ("?.", "optional_chain") for child in node.children
+        )
         if not is_method:
             return DATA if is_optional and target == UNSET else apply(target, given, tracer)
         is_absent = is_optional and tracer.member(target, key) == UNSET
         return DATA if is_absent else either([_method(one, key, given, tracer) for one in target]) or DATA
 
 
-def construction(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def construction(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     made, given = tracer.evaluate(field(node, "constructor"), scope), _arguments(node, scope, tracer)
     with tracer.at(node, scope):
         return either([_instance(one, given, tracer) for one in made])
@@ -99,7 +96,7 @@ def run_callbacks(given: Sequence[Value], passed: Value, tracer: Tracer) -> Valu
 
 def _known(value: Value) -> Value:
     """A variable that is unset at first is used once it is set."""
-    return tuple(one for one in value if one not in (*UNSET, *NULL)) or value[:1]
+    return value if len(value) == 1 else tuple(one for one in value if one not in ABSENT) or value[:1]
 
 
 def _by_shape(receiver: Value, written: Node | None) -> Value:
@@ -109,7 +106,7 @@ def _by_shape(receiver: Value, written: Node | None) -> Value:
     return receiver
 
 
-def _arguments(node: Node, scope: Scope, tracer: Tracer) -> list[Value]:
+def _arguments(node: Node, scope: LexicalScope, tracer: Tracer) -> list[Value]:
     listed = field(node, "arguments")
     if listed and listed.type == "template_string":
         return [tracer.evaluate(listed, scope)]
@@ -149,7 +146,7 @@ def _method(receiver: Option, key: str, given: list[Value], tracer: Tracer) -> V
         if key in ("from", "rpc") and given:
             return _foreign(Foreign(_SUPABASE, (key,)), given, tracer)
         if key == "revalidate":
-            return tracer.note(Outcome(effect="clears a cache"))
+            return tracer.note(CallOutcome(effect="clears a cache"))
         if key in builtins.METHODS:
             passed = items_of((receiver,))
             results = run_callbacks(
@@ -191,12 +188,12 @@ def _foreign(callee: Foreign, given: Sequence[Value], tracer: Tracer) -> Value:
         handed = tuple(one for one in handed if isinstance(one, Closure))
     if tracer.is_loading:
         held = either([callee.held, handed])
-        return tuple(replace(one, held=held) if isinstance(one, Foreign) else one for one in outcome.value)
+        return tuple(one._replace(held=held) if isinstance(one, Foreign) else one for one in outcome.value)
     clients = tuple(one for value in given for one in items_of(value) if isinstance(one, Foreign))
     passed = either(
         [
             DATA if packages.runs_options(callee) else outcome.value,
-            tuple(replace(one, held=()) for one in clients),
+            tuple(one._replace(held=()) for one in clients),
         ]
     )
     results = either([run_callbacks([callee.held], DATA, tracer), run_callbacks([handed], passed, tracer)])

@@ -1,20 +1,17 @@
 """Rendering on the server: a server component runs, but not a client component, nor a function in a prop."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import field, parts, text
 from trout_nb.source.effects import classes, packages
+from trout_nb.source.effects.protocol import Tracer
 from trout_nb.source.effects.values import (
     DATA,
     Closure,
     Container,
     Foreign,
+    LexicalScope,
     Namespace,
-    Scope,
     Value,
     constant,
     doubt,
@@ -23,11 +20,8 @@ from trout_nb.source.effects.values import (
 )
 from trout_nb.source.javascript.declarations import CLASSES
 
-if TYPE_CHECKING:
-    from trout_nb.source.effects.tracer import Tracer
 
-
-def element(node: Node, scope: Scope, tracer: Tracer) -> Value:
+def element(node: Node, scope: LexicalScope, tracer: Tracer) -> Value:
     tag = field(node, "open_tag") or node
     props = _props(tag, scope, tracer)
     children = [one for one in parts(node) if tag != node and one.type in ("jsx_expression", *_ELEMENTS)]
@@ -68,7 +62,7 @@ def _components(result: Value) -> Value:
     return either([tuple(one for one in result if isinstance(one, Closure | Namespace)), *defaults])
 
 
-def _props(tag: Node, scope: Scope, tracer: Tracer) -> Container:
+def _props(tag: Node, scope: LexicalScope, tracer: Tracer) -> Container:
     props = Container()
     for attribute in tag.children_by_field_name("attribute"):
         if attribute.type == "jsx_attribute":

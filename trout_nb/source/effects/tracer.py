@@ -17,14 +17,14 @@ from trout_nb.source.effects.values import (
     HOLE,
     NULL,
     UNSET,
+    CallOutcome,
     Closure,
     Constant,
     Container,
     Foreign,
+    LexicalScope,
     Namespace,
     Option,
-    Outcome,
-    Scope,
     Vague,
     Value,
     either,
@@ -37,6 +37,10 @@ from trout_nb.source.linking.codebase import WHOLE_FILE, Codebase, Symbol
 _MAX_STEPS = 300_000
 _MAX_RECURSION = 1
 _ASSET = re.compile(r"\.(?:json|css|scss|svg|png|jpe?g|webp|gif|avif|mdx?)(?:\?.*)?$")
+_MAY_ASSIGN = ("expression_statement", "if_statement", "try_statement")
+_WORD_EDGE = re.compile(r"\b")
+_IS_ASSIGNED = re.compile(r"(?:\.\w+|\[.*?\])*\s*\??\??=[^=>]")
+_USES_MEMBER = re.compile(r"\s*\.")
 _PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly")
 
 
@@ -52,14 +56,14 @@ class _TooLong(Exception):
     pass
 
 
-class Tracer:
+class ServerTracer:
     """Both ways of a condition are taken, unless its value is known. Nothing is ever really run."""
 
     def __init__(self, code: Codebase, database: Database) -> None:
         self.database = database
         self.is_loading = False
         self._code = code
-        self._files: dict[str, Scope] = {}
+        self._files: dict[str, LexicalScope] = {}
         self._on_load: dict[Symbol, list[Effect]] = {}
         self._globals = Container({name: (Foreign("", (name,)),) for name in ("fetch", "crypto")})
         self._effects: list[Effect] = []
@@ -69,7 +73,7 @@ class Tracer:
         self._steps = 0
 
     def trace(self, file: str, start: Callable[[], object]) -> Trace:
-        """What `start` does. A Tracer serves once, so that no result depends on what was traced before it."""
+        """What `start` does. A ServerTracer serves once, so that no result depends on what was traced before it."""
         self._place = (file, None)
         try:
             start()
@@ -83,8 +87,8 @@ class Tracer:
                 self._effects.append(Effect(what=what, certain=False, file=path, line=at))
         return Trace(tuple(dict.fromkeys(self._effects)), tuple(dict.fromkeys(self._fetches)))
 
-    def note(self, outcome: Outcome) -> Value:
-        """Records an outcome at the call in hand. What a file does as it loads counts only if it is a write."""
+    def note(self, outcome: CallOutcome) -> Value:
+        """What a file does as it loads counts only if it is a write."""
         file, node = self._place
         at = line(node) if node else 1
         if outcome.effect and (outcome.certain or not self.is_loading):
@@ -93,21 +97,20 @@ class Tracer:
         return outcome.value
 
     @contextmanager
-    def at(self, node: Node, scope: Scope) -> Iterator[None]:
+    def at(self, node: Node, scope: LexicalScope) -> Iterator[None]:
         before, self._place = self._place, (scope.script.path, node)
         yield
         self._place = before
 
     @property
     def called(self) -> str:
-        """The name in the call in hand."""
         found = re.match(r"[\w$]+", text(self._place[1]))
         return found[0] if found else "a function"
 
     def is_client(self, file: str) -> bool:
         return self._code.module(file).outline.directive == "use client"
 
-    def evaluate(self, node: Node | None, scope: Scope) -> Value:
+    def evaluate(self, node: Node | None, scope: LexicalScope) -> Value:
         self._steps += 1
         if self._steps > _MAX_STEPS:
             raise _TooLong
@@ -123,7 +126,6 @@ class Tracer:
         return calls.apply(callee, given, self)
 
     def enter(self, function: Closure, given: Sequence[Value]) -> Value:
-        """Runs one of the project's functions, and gives what it may return."""
         callbacks = {one.node for value in given for one in value if isinstance(one, Closure)}
         running = [earlier for node, earlier in self._stack if node == function.node]
         if len(running) > _MAX_RECURSION and callbacks in running:
@@ -138,7 +140,7 @@ class Tracer:
         self._stack.pop()
         return result or DATA
 
-    def _with_parameters(self, function: Closure, given: Sequence[Value]) -> Scope:
+    def _with_parameters(self, function: Closure, given: Sequence[Value]) -> LexicalScope:
         scope = function.scope.inner()
         if function.node.type == "function_expression":
             scope.names[text(field(function.node, "name"))] = (function,)
@@ -163,6 +165,8 @@ class Tracer:
 
     def _member(self, option: Option, key: str) -> Value:
         match option:
+            case Vague.DATA:
+                pass
             case Container() if key == HOLE:
                 return either([items_of((option,)), UNSET])
             case Container() | Closure() if key in option.fields:
@@ -188,7 +192,7 @@ class Tracer:
                 return UNSET
         return DATA
 
-    def variable(self, name: str, scope: Scope) -> Value:
+    def variable(self, name: str, scope: LexicalScope) -> Value:
         home = self._home(name, scope)
         if home.parent is not None:
             return home.names[name]
@@ -199,23 +203,22 @@ class Tracer:
             return (self._globals,)
         return home.names.get(name) or (DATA if name == "this" else (Foreign("", (name,)),))
 
-    def assign(self, name: str, value: Value, scope: Scope) -> None:
+    def assign(self, name: str, value: Value, scope: LexicalScope) -> None:
         self._home(name, scope).names[name] = either([self.variable(name, scope), value])
 
-    def _home(self, name: str, scope: Scope) -> Scope:
+    def _home(self, name: str, scope: LexicalScope) -> LexicalScope:
         while name not in scope.names and scope.parent:
             scope = scope.parent
         return scope
 
-    def file_scope(self, file: str) -> Scope:
+    def file_scope(self, file: str) -> LexicalScope:
         if file not in self._files:
             exports = (Container(),)
             names: dict[str, Value] = {"exports": exports, "module": (Container({"exports": exports}),)}
-            self._files[file] = Scope(self._code.script(file), None, names)
+            self._files[file] = LexicalScope(self._code.script(file), None, names)
         return self._files[file]
 
     def module(self, file: str, specifier: str) -> Value:
-        """What `import()` or `require()` gives."""
         if _ASSET.search(specifier):
             return DATA
         if (target := self._code.resolver.resolve(file, specifier)) is None:
@@ -279,7 +282,7 @@ class Tracer:
         finally:
             self._effects, self.is_loading = before
 
-    def _define(self, name: str, scope: Scope) -> None:
+    def _define(self, name: str, scope: LexicalScope) -> None:
         if (declared := scope.script.declared_in(scope.script.root).get(name)) is None:
             return
         value = self.evaluate(declared.value, scope) if declared.value else UNSET
@@ -287,15 +290,21 @@ class Tracer:
         scope.names[name] = value if declared.is_constant else changeable(name, value, scope)
         self._run_assignments(name, scope)
 
-    def _run_assignments(self, name: str, scope: Scope) -> None:
+    def _run_assignments(self, name: str, scope: LexicalScope) -> None:
         """Runs the top-level statements that give the name a value or a member, or call a method of it."""
-        changes = re.compile(rf"\b{re.escape(name)}(?:\.\w+|\[.*?\])*\s*\??\??=[^=>]|^{re.escape(name)}\s*\.")
         for statement in scope.script.statements:
-            kind = statement.type
-            if kind in ("expression_statement", "if_statement", "try_statement") and changes.search(
-                text(statement)
-            ):
+            if statement.type in _MAY_ASSIGN and _changes(name, text(statement)):
                 Body(self).run(statement, scope.inner())
+
+
+def _changes(name: str, code: str) -> bool:
+    """No pattern is made for the name, since compiling one takes far longer than this search."""
+    at = code.find(name)
+    if at == 0 and _USES_MEMBER.match(code, len(name)):
+        return True
+    while at >= 0 and not (_WORD_EDGE.match(code, at) and _IS_ASSIGNED.match(code, at + len(name))):
+        at = code.find(name, at + 1)
+    return at >= 0
 
 
 def _parameter(function: Node, index: int) -> str:

@@ -1,22 +1,20 @@
 """A partial evaluator: it works out what it can of an expression, and leaves the rest Unknown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from trout_nb.repository.syntax import unwrap
 from trout_nb.source.javascript import calls, expressions, variables
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.javascript.values import (
     UNKNOWN,
     Call,
-    Choice,
     Frames,
     Function,
     Name,
+    OneOf,
     Record,
     Text,
     Unknown,
@@ -30,7 +28,7 @@ _MAX_DEPTH = 80
 _MAX_STEPS = 200_000
 
 
-class Evaluator:
+class PartialEvaluator:
     """Imports and calls stay symbolic until `force` is asked for them, so most files are never opened.
 
     `open_script` gives a file's tree. `link` gives what an imported name stands for, or the name again.
@@ -56,14 +54,19 @@ class Evaluator:
         finally:
             self._depth -= 1
 
+    def evaluate(self, node: Node | None, scope: Scope) -> Value:
+        inner = unwrap(node)
+        if inner is None or (rule := expressions.RULES.get(inner.type)) is None:
+            return UNKNOWN
+        return self.limited(lambda: rule(inner, scope))
+
     def force(self, value: Value) -> Value:
-        """The value behind imports and calls. What comes from a package stays a Name or a Call."""
-        if isinstance(value, Name | Call | Text | Choice):
+        if isinstance(value, Name | Call | Text | OneOf):
             return self.limited(lambda: self._force(value))
         return value
 
-    def _force(self, value: Name | Call | Text | Choice) -> Value:
-        if isinstance(value, Choice):
+    def _force(self, value: Name | Call | Text | OneOf) -> Value:
+        if isinstance(value, OneOf):
             return one_of([self.force(option) for option in value.options])
         if isinstance(value, Text):
             return _joined(self.spell(value))
@@ -76,7 +79,6 @@ class Evaluator:
         return concatenate([self.force(piece) for piece in pieces])
 
     def member(self, value: Value, key: str) -> Value:
-        """`value[key]`."""
         match value:
             case Name(module, path, file):
                 return Name(module, (*path, key), file)
@@ -84,7 +86,7 @@ class Evaluator:
                 return value.get(key, Unknown(key) if value.is_open else None)
             case list() if key.isdecimal() and int(key) < len(value):
                 return value[int(key)]
-            case Choice(options):
+            case OneOf(options):
                 return one_of([self.member(option, key) for option in options])
             case Function() if key not in _FUNCTION_METHODS:
                 return self.limited(lambda: variables.static_member(value, key, self.scope(value.file)))
@@ -93,14 +95,12 @@ class Evaluator:
         return Unknown(key)
 
     def truth(self, value: Value) -> bool | None:
-        """Whether the value is truthy, or None if only run time can tell."""
         forced = self.force(value)
-        if isinstance(forced, Unknown | Name | Call | Text | Choice):
+        if isinstance(forced, Unknown | Name | Call | Text | OneOf):
             return None
         return forced not in (None, False, "")
 
     def apply(self, callee: Value, *arguments: Value) -> Value:
-        """What calling `callee` may return."""
         function = self.force(callee)
         if not isinstance(function, Function):
             return UNKNOWN
@@ -108,28 +108,9 @@ class Evaluator:
         return self.limited(lambda: calls.result_of(function, scope))
 
 
-@dataclass(frozen=True, slots=True)
-class Scope:
-    """A file, and the arguments of the calls that the evaluation is inside."""
-
-    evaluator: Evaluator
-    script: Script
-    frames: Frames
-    variables: dict[tuple[int, str], Value] = field(default_factory=dict)
-
-    def evaluate(self, node: Node | None) -> Value:
-        inner = unwrap(node)
-        if inner is None or (rule := expressions.RULES.get(inner.type)) is None:
-            return UNKNOWN
-        return self.evaluator.limited(lambda: rule(inner, self))
-
-    def forced(self, node: Node | None) -> Value:
-        return self.evaluator.force(self.evaluate(node))
-
-
 def local_scope(script: Script) -> Scope:
     """A scope that sees one file only: whatever it imports stays a Name."""
-    return Evaluator(lambda _: script, lambda name: name).scope(script.path)
+    return PartialEvaluator(lambda _: script, lambda name: name).scope(script.path)
 
 
 def _joined(value: Value) -> Value:

@@ -7,14 +7,15 @@ from typing import NamedTuple, TypeVar
 from trout_nb.repository.files import Files
 from trout_nb.repository.syntax import SOURCE_SUFFIXES
 from trout_nb.source.cache import Cache
-from trout_nb.source.javascript.evaluator import Evaluator
-from trout_nb.source.javascript.script import Home, Script
+from trout_nb.source.javascript.evaluator import PartialEvaluator
+from trout_nb.source.javascript.script import ScopedDeclaration, Script
 from trout_nb.source.javascript.values import Function, Name, Unknown, Value
 from trout_nb.source.javascript.variables import value_at
 from trout_nb.source.linking.manifests import Manifests
 from trout_nb.source.linking.resolver import Resolver
 from trout_nb.source.reading.module import Module
-from trout_nb.source.reading.workers import MODULE, read_all
+from trout_nb.source.reading.reader import MODULE, read_as_json
+from trout_nb.source.workers import Workers
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ WHOLE_FILE = "*"
 
 _READABLE = (*SOURCE_SUFFIXES, ".html", ".json")
 _OPEN_TREES = 64
+_SECONDS_PER_CHARACTER = 4e-7
 
 
 class Symbol(NamedTuple):
@@ -40,7 +42,7 @@ class Codebase:
         self.resolver = Resolver(files, self.manifests)
         self.modules: dict[str, Module] = {}
         self.script = lru_cache(_OPEN_TREES)(lambda path: Script(path, files.read(path)))
-        self.evaluator = Evaluator(self.script, self._link)
+        self.evaluator = PartialEvaluator(self.script, self._link)
         self.loads = cache(self._loads)
         self._results = results
         self._exports: dict[Symbol, Symbol | Name | None] = {}
@@ -53,16 +55,17 @@ class Codebase:
 
     def read(self, paths: Iterable[str], meanwhile: Callable[[], object] = lambda: None) -> None:
         """Reads these files now, which is quicker than one by one, doing `meanwhile` as other cores parse."""
-        changed = []
-        for path in paths:
-            source = self.files.read(path) if path.endswith(_READABLE) else ""
-            if known := self._results.recall(MODULE, (path, source)) if source else Module():
-                self.modules[path] = known
-            else:
-                changed.append((path, source))
-        for inputs, as_json in zip(changed, read_all(changed, meanwhile), strict=True):
-            self._results.keep(inputs, as_json)
-            self.modules[inputs[0]] = MODULE.validate_json(as_json)
+        with Workers(read_as_json) as workers:
+            for path in paths:
+                source = self.files.read(path) if path.endswith(_READABLE) else ""
+                if known := self._results.recall(MODULE, (path, source)) if source else Module():
+                    self.modules[path] = known
+                else:
+                    workers.add((path, source), len(source) * _SECONDS_PER_CHARACTER)
+            meanwhile()
+            for inputs, as_json in workers.finish():
+                self._results.keep(inputs, as_json)
+                self.modules[inputs[0]] = MODULE.validate_json(as_json)
 
     def loaded_from(self, entries: Iterable[str], enters: Callable[[str], bool] = lambda _: True) -> set[str]:
         """The entries, and every file that they import, however indirectly."""
@@ -132,7 +135,7 @@ class Codebase:
             return Function(symbol.file, symbol.name, definition.line, definition.function_span)
         scope = self.evaluator.scope(symbol.file)
         root = scope.script.root
-        return value_at(Home(root, scope.script.declared_in(root)[symbol.name]), scope)
+        return value_at(ScopedDeclaration(root, scope.script.declared_in(root)[symbol.name]), scope)
 
 
 def closure(starts: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:

@@ -3,20 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from pydantic import TypeAdapter
+
 from trout_nb.repository.syntax import FUNCTIONS, ancestors, field, first_error, line, text
 from trout_nb.source.javascript.declarations import name_of
 from trout_nb.source.javascript.evaluator import local_scope
+from trout_nb.source.javascript.scope import Scope
 from trout_nb.source.javascript.script import Script
 from trout_nb.source.reading import services
 from trout_nb.source.reading.documents import read_html, read_json
 from trout_nb.source.reading.keys import holds_service_key, public_keys_in
 from trout_nb.source.reading.module import Module
-from trout_nb.source.reading.names import script_names
 from trout_nb.source.reading.outline import directive_of, read_outline
-from trout_nb.source.reading.phrases import prose_of, script_phrases
 from trout_nb.source.reading.queries import read_queries
 from trout_nb.source.reading.requests import read_requests
 from trout_nb.source.reading.states import read_states
+from trout_nb.source.reading.text import prose_of, script_names, script_phrases
+
+MODULE = TypeAdapter(Module)
 
 _STRING = "string_fragment"
 _USE_SERVER = re.compile(rb"(use server)")
@@ -28,19 +32,27 @@ _PASSWORD_TYPE = re.compile(r"(?:\w*T|t)ype\s*[=:]")
 _READY_MADE_FORM = re.compile(rb"<(Auth|SignIn|SignUp)\b")
 
 
+def read_as_json(file: tuple[str, str]) -> bytes:
+    """The Module of a path and its source, as the cache and the workers hold it."""
+    return MODULE.dump_json(read_module(*file))
+
+
 def read_module(path: str, source: str) -> Module:
     if path.endswith(".html"):
         return read_html(source)
     if path.endswith(".json"):
         return read_json(source)
     try:
-        return _read_script(Script(path, source))
+        scope = local_scope(Script(path, source))
+        module = _read_script(scope)
     except RecursionError:
         return Module(error_line=1)
+    scope.variables.clear()  # they refer back to the scope, and so would keep the tree until a collection
+    return module
 
 
-def _read_script(script: Script) -> Module:
-    scope = local_scope(script)
+def _read_script(scope: Scope) -> Module:
+    script = scope.script
     requests, prefixes = read_requests(scope)
     error = first_error(script.root)
     keys = [node for pattern in _KEYS for node in script.find(pattern, _STRING)]
