@@ -39,7 +39,7 @@ def test_a_rebuild_visits_what_is_unchanged_once_and_gives_what_a_full_one_does(
     _, fully = loads(site, lambda: app.build(full=True))
 
     # Once for the screen and once for its dialog. The button that does nothing is not pressed again.
-    assert (loaded["/orders"], loaded["/help"], fully["/orders"]) == (2, 3, 7)
+    assert (loaded["/orders"], loaded["/help"], fully["/orders"]) == (2, 3, 6)
     assert "Print" in [check.name for check in suite["screen-help-anonymous"].checks]
     assert files(app) == rebuilt
 

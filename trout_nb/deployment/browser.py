@@ -149,7 +149,6 @@ class Browser:
         if visit.base:
             seen = await tab.call_endpoint(visit, self._url(visit))
             return replace(seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline))
-        await tab.draw(whole=bool(visit.steps or legible))
         writing_steps = disposable and any(step.may_write for step in visit.steps)
         await tab.open(visit, self._url(visit), session.script(visit, writes=writing_steps))
         seen = await (take_steps(tab, visit, disposable) if visit.steps else tab.settle())

@@ -79,9 +79,10 @@ class Tab:
 
     async def open(self, visit: Visit, url: str, script: str) -> None:
         """Starts loading `url`. What became of that is in the traffic."""
-        # Going to the address that a page has, or to a part of it, would not load it afresh.
-        if self._frozen and ("#" in url or url == self.page.url):
+        # Going to the address that a page has, or to a part of it, would not load it afresh. A step may go back.
+        if self._frozen and ("#" in url or url == self.page.url or visit.steps):
             await self._leave()
+        await self._draw(whole=False)
         self._begin(visit)
         if visit.sabotage is Sabotage.SCRIPT_MISSING:
             # A script that comes from memory is no request, and could not be made to go missing.
@@ -109,8 +110,8 @@ class Tab:
         self._visit, self.traffic, self.since, self.timeline = visit, Traffic(self._policy), 0, []
         self.permit.documents, self.permit.reply = 0, None
 
-    async def draw(self, whole: bool) -> None:
-        """Only the mouse and the camera need pixels. The page is laid out the same, and cannot tell."""
+    async def _draw(self, whole: bool) -> None:
+        """Only a picture needs more than a corner painted. The page is laid out the same, and cannot tell."""
         if whole != self._drawn:
             corner = {} if whole else {"viewport": {"x": 0, "y": 0, "width": 8, "height": 8, "scale": 1}}
             metrics = {**WINDOW, "deviceScaleFactor": 1, "mobile": False, **corner}
@@ -249,6 +250,7 @@ class Tab:
     async def picture(self, legible: list[str]) -> Picture | None:
         """Masking changes the page, so this is the last thing that a visit does."""
         with contextlib.suppress(Error):
+            await self._draw(whole=True)
             original = await self._capture({})
             if view := await self.call("mask", legible):
                 return Picture(original, await self._capture({"clip": {**view, "scale": 0.5}}))

@@ -1,7 +1,9 @@
 """Makes one scenario: record, learn, repeat, prove."""
 
 import asyncio
+from collections.abc import Awaitable
 from dataclasses import dataclass
+from typing import Any
 
 from trout_nb.baseline import harness, proof, samples
 from trout_nb.baseline.judge import judge
@@ -28,15 +30,23 @@ class Recorded:
 async def record(visitor: Visitor, subject: Subject, paths: list[str], first: Observation) -> Recorded:
     """`first` is the visit to the first of `paths`."""
     _, second, third = samples.spread(paths, RECORDINGS)
-    takes = [
-        first,
-        *await asyncio.gather(
-            visitor.observe(subject, second, take=1, reuse=True, picture=second == third == paths[0]),
-            visitor.observe(subject, third, take=2, reuse=True, sabotage=proof.sabotage_for(subject)),
-        ),
-    ]
+    alike, sabotage = third == paths[0], proof.sabotage_for(subject)
+
+    def take(number: int, path: str, **options: Any) -> Awaitable[Observation]:
+        return visitor.observe(subject, path, take=number, reuse=True, **options)
+
+    if subject.steps and alike:
+        # Its screen has been recorded three times, so two recordings that agree are enough for what a step adds.
+        takes = [first, await take(2, third, sabotage=sabotage, picture=True)]
+        takes[1:1] = [await take(1, second)] if _differ(takes) else []
+    else:
+        takes = [
+            first,
+            *await asyncio.gather(take(1, second, picture=alike), take(2, third, sabotage=sabotage)),
+        ]
+    healthy = takes[-1]
     try:
-        return Recorded(await _prove(visitor, await _repeat(visitor, subject, takes), takes), takes)
+        return Recorded(await _prove(visitor, await _repeat(visitor, subject, takes), healthy), takes)
     except Unlearnable as reason:
         return Recorded(reason, takes)
 
@@ -50,11 +60,15 @@ async def _repeat(visitor: Visitor, subject: Subject, takes: list[Observation]) 
         if obstacle := next(filter(None, map(harness.interference, takes)), None):
             raise Unlearnable(obstacle.message[0].lower() + obstacle.message[1:].rstrip("."))
         scenario = learn(subject, takes, visitor.app)
-        if len(set(map(_gist, takes))) > 1:
+        if _differ(takes):
             takes.append(await visitor.observe(scenario, takes[0].visit.path, picture=True))
         if not (failures := judge(scenario, takes[-1], visitor.app).failures):
             return scenario
     raise Unlearnable(f"it does not repeat: {failures[0].seen}")
+
+
+def _differ(takes: list[Observation]) -> bool:
+    return len(set(map(_gist, takes))) > 1
 
 
 def _gist(seen: Observation) -> object:
@@ -62,9 +76,7 @@ def _gist(seen: Observation) -> object:
     return seen.visit.path, seen.path, seen.status, seen.looks, seen.spinners, frozenset(seen.errors), calls
 
 
-async def _prove(visitor: Visitor, scenario: Scenario, takes: list[Observation]) -> Scenario:
-    healthy = takes[RECORDINGS - 1]
-
+async def _prove(visitor: Visitor, scenario: Scenario, healthy: Observation) -> Scenario:
     async def catches(fault: Fault) -> bool:
         if not isinstance(fault.inject, Sabotage):
             broken: Observation | None = fault.inject(healthy)

@@ -195,4 +195,4 @@ AnyCheck = Annotated[SerializeAsAny[Check], BeforeValidator(_as_its_kind)]
 
 def in_all(takes: Takes, what: str) -> str:
     """A check's evidence."""
-    return f"{what} in all {len(takes)} recordings"
+    return f"{what} in {'both' if len(takes) == 2 else f'all {len(takes)}'} recordings"
