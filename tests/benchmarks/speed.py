@@ -1,27 +1,32 @@
-"""How long the demo shop's baseline takes to build and to run, beside two other ways to make its visits.
+"""How long an app takes to build, to rebuild and to run, beside the first release and bare Playwright.
 
-python -m tests.benchmarks.speed
+    python -m tests.benchmarks.speed [APP.json]
+
+Without a file, the app is the demo shop. `tests/benchmarks/apps.py` says what the file holds.
 """
 
 import asyncio
 import contextlib
 import io
+import json
 import os
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
+from pathlib import Path
 
 from playwright.async_api import async_playwright
 
 import trout_nb as trout
-from notebooks.demo_shop import DemoShop
-from tests.apps import exported
+from tests.benchmarks.apps import served
 from trout_nb.api.workspace import WORKERS
 from trout_nb.deployment import chromium
 from trout_nb.deployment.browser import Browser
-from trout_nb.deployment.readiness import LIMIT
 
-ROUNDS = 5
+FIRST_RELEASE = "b2bc613"
 
 
 @contextlib.contextmanager
@@ -49,24 +54,24 @@ def timed(work):
 
 def known_element(seen):
     """The last heading or control of the screen's own. A reply that is no page has none."""
-    own = [e for e in seen.elements if e.region == "main" and e.pieces]
+    own = [e for e in seen.elements if e.region == "main" and set(e.pieces[:1]) & set(seen.texts)]
     return next((e.pieces[0] for e in reversed(own) if e.role in ("heading", "link", "button")), None)
 
 
-async def bare_playwright(shop, visits):
+async def bare_playwright(app, visits):
     """Signs in and loads each visit in a reused tab. It has no guard, takes no step and checks nothing."""
     slots = asyncio.Semaphore(WORKERS)
     known = {(s.visit.role, s.visit.path): known_element(s) for s in visits if not s.visit.steps}
 
     async def signed_in(role):
         page = await (await browser.new_context(viewport={"width": 1280, "height": 900})).new_page()
-        if role in shop.accounts:
-            email, _, password = shop.accounts[role].partition(":")
-            await page.goto(f"{shop.url}/auth")
+        if role in app.accounts:
+            email, _, password = app.accounts[role].partition(":")
+            await page.goto(f"{app.url}/auth")
             await page.fill("input[type=email]", email)
             await page.fill("input[type=password]", password)
-            await page.click("button[type=submit]")
-            await page.wait_for_url(f"{shop.url}/")
+            await page.press("input[type=password]", "Enter")
+            await page.wait_for_url(lambda url: "/auth" not in url)
         return page.context, [page]
 
     async def load(seen):
@@ -74,65 +79,81 @@ async def bare_playwright(shop, visits):
             context, idle = await sessions[seen.visit.role]
             page = idle.pop() if idle else await context.new_page()
             path = seen.visit.path
-            await page.goto(path if "://" in path else shop.url + path, wait_until="commit")
+            await page.goto(path if "://" in path else app.url + path, wait_until="commit")
             if text := known.get((seen.visit.role, path)):
                 await page.get_by_text(text).filter(visible=True).first.wait_for()
             idle.append(page)
 
     async with async_playwright() as driver:
-        browser = await chromium.launch(driver)
+        # With no guard, this is what keeps it on loopback.
+        browser = await chromium.launch(driver, ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"])
         sessions = {role: asyncio.create_task(signed_in(role)) for role in {s.visit.role for s in visits}}
         await asyncio.gather(*map(load, visits))
         await browser.close()
 
 
-def against_the_floor(shop, app):
-    """They take turns, so that both meet the same load. Gives the run's median seconds, and its visits."""
+def cold_build(app, scratch, packages=None):
+    """Builds a copy of the app by the command line, with no baseline and no cache. Gives the copy and the seconds."""
+    folder = app.copy_to(Path(tempfile.mkdtemp(dir=scratch)) / "app")
+    environment = os.environ | ({"PYTHONPATH": str(packages)} if packages else {})
+
+    def command(*arguments):
+        whole = [sys.executable, "-m", "trout_nb", *arguments, "--json"]
+        return subprocess.run(whole, cwd=folder, env=environment, capture_output=True, check=True).stdout
+
+    command("add", ".", "--url", app.url)
+    command("facts", *(f"--set=account_{role}={account}" for role, account in app.accounts.items()))
+    seconds, _, said = timed(lambda: command("build"))
+    scenarios = json.loads(said)["scenarios"]
+    checks = sum(len(scenario["checks"]) for scenario in scenarios)
+    name = FIRST_RELEASE if packages else "this version"
+    print(f"A cold build by {name}: {seconds:.0f} s, {len(scenarios)} scenarios, {checks} checks", flush=True)
+    return trout.Project(folder), seconds
+
+
+def first_release(scratch):
+    source, packages = scratch / "source", scratch / "packages"
+    subprocess.run(["git", "clone", "-q", "--no-checkout", Path(__file__).parents[2], source], check=True)
+    subprocess.run(["git", "checkout", "-q", FIRST_RELEASE], cwd=source, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", packages, source], check=True
+    )
+    shutil.rmtree(source)
+    return packages
+
+
+def against_the_floor(app, project):
+    """They take turns, so that both meet the same load. Gives the run's median seconds."""
     ours, floors = [], []
-    for _ in range(ROUNDS):
-        seconds, visits, run = timed(app.run)
+    for _ in range(app.rounds):
+        seconds, visits, run = timed(project.run)
         run.raise_for_status()
         ours.append(seconds)
-        floors.append(timed(lambda visits=visits: asyncio.run(bare_playwright(shop, visits)))[0])
-        shop.repair()
+        floors.append(timed(lambda visits=visits: asyncio.run(bare_playwright(app, visits)))[0])
+        app.restore()
     mine, floor = statistics.median(ours), statistics.median(floors)
     print(
-        f"A run of {len(visits)} visits takes {mine:.1f} s, and bare Playwright {floor:.1f} s: {mine / floor:.2f}x"
+        f"A run of {len(visits)} visits: {mine:.1f} s, and bare Playwright {floor:.1f} s: {mine / floor:.2f}x",
+        flush=True,
     )
-    return mine, visits
+    return mine
 
 
-def against_the_export(shop, app, run_seconds):
-    app.generate()
-    exported.install(app.path)
-    accounts = {f"TROUT_ACCOUNT_{role.upper()}": account for role, account in shop.accounts.items()}
-    seconds, _, done = timed(lambda: exported.playwright_test(app.path, **accounts))
-    assert done.returncode == 0, done.stdout
-    print(f"npx playwright test takes {seconds:.1f} s: a run is {seconds / run_seconds:.1f}x faster")
-
-
-def when_broken(shop, app):
-    with shop.fault("route-removed"):
-        _, _, run = timed(lambda: app.run(only="screen-about-anonymous"))
-    slowest = run.failures[0].to_frame().seconds.max()
-    print(f"A broken screen fails in {slowest:.1f} s, of a limit of {LIMIT:.0f} s")
-
-
-def main():
-    with tempfile.TemporaryDirectory() as home, DemoShop() as shop:
-        os.environ["TROUT_HOME"] = home
-        app = trout.Project(shop.folder, url=shop.url)
-        app.facts().set(**{f"account_{role}": account for role, account in shop.accounts.items()})
-        building, recorded, suite = timed(app.build)
-        running, replayed = against_the_floor(shop, app)
-        ratio = (building / len(recorded)) / (running / len(replayed))
+def main(described):
+    with tempfile.TemporaryDirectory() as scratch, served(described) as app:
+        os.environ["TROUT_HOME"] = f"{scratch}/home"
+        earlier, before = cold_build(app, scratch, first_release(Path(scratch)))
+        project, now = cold_build(app, scratch)
+        print(f"A cold build is {before / now:.2f}x as fast", flush=True)
+        running = against_the_floor(app, project)
+        app.change_one_page(project.path)
+        rebuilding, visits, _ = timed(project.build)
+        app.restore()
         print(
-            f"A build of {len(suite)} scenarios takes {building:.0f} s and {len(recorded) / len(suite):.1f} visits "
-            f"for each. A visit in it costs {ratio:.2f}x one in a run"
+            f"A rebuild of one page, in {len(visits)} visits: {rebuilding:.1f} s, {rebuilding / running:.2f}x a run"
         )
-        against_the_export(shop, app, running)
-        when_broken(shop, app)
+        print(f"The baseline of {FIRST_RELEASE}, run by this version: {timed(earlier.run)[2].status}")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1] if sys.argv[1:] else None)

@@ -15,10 +15,7 @@ def test_two_peoples_screens_have_the_same_masked_picture_and_other_words_do_not
 
     async def pictures(browser):
         visits = (Visit("anonymous", path, path) for path in ("/a", "/b", "/c"))
-        return [
-            (await browser.observe(visit, None, lambda seen: ["Orders", "Basket"])).picture
-            for visit in visits
-        ]
+        return [(await browser.observe(visit, lambda seen: ["Orders", "Basket"])).picture for visit in visits]
 
     ada, bob, basket = in_browser(site, pictures)
 
@@ -37,7 +34,7 @@ def test_the_alt_text_of_a_blocked_avatar_is_masked(serve):
 
     async def pictures(browser):
         visits = (Visit("anonymous", path, path) for path in ("/a", "/b"))
-        return [(await browser.observe(visit, None, lambda seen: ["Orders"])).picture for visit in visits]
+        return [(await browser.observe(visit, lambda seen: ["Orders"])).picture for visit in visits]
 
     ada, bob = in_browser(site, pictures)
 

@@ -56,7 +56,7 @@ def run_with(club, **changes):
 def test_a_sign_in_that_leads_to_a_missing_screen_fails(club):
     run = run_with(club, script=ACTION.replace("/members", "/member"))
 
-    assert "it leads to /member, which is not found" in run.causes[0].message
+    assert "signing in leads to /member, which is not found" in run.causes[0].message
 
 
 def test_a_slow_screen_after_the_sign_in_is_waited_for(club):

@@ -75,7 +75,7 @@ def test_a_form_is_sent_with_its_pickers_and_radio_buttons_filled_in(serve, tmp_
 
     run = app.run()
     assert failed(run) == [("write", "/")]
-    assert "the request has no reason" in run.causes[0].message
+    assert "is sent without reason" in run.causes[0].message
     assert site.writes() == []
 
 

@@ -83,11 +83,11 @@ def market(tmp_path_factory):
     ("old", "new", "said"),
     [
         ("/results?town=", "/results?q=", 'after searching in "Where"'),
-        ("chip.innerText", "chip.innerText.toLowerCase()", "it is empty although rows match"),
+        ("chip.innerText", "chip.innerText.toLowerCase()", "the list is empty although rows match"),
         ('query.has("price")', "false", 'after clicking "Cheap"'),
-        ('=== "sold"', '=== "gone"', '"Relist" on the rows whose state is sold, but none of them has it'),
-        ('=== "sold"', '!== "sold"', "it is on other rows instead"),
-        ("onClick: Object", "", "pressing it no longer does anything"),
+        ('=== "sold"', '=== "gone"', '"Relist" is gone from the rows whose state is sold.'),
+        ('=== "sold"', '!== "sold"', "is on other rows instead"),
+        ("onClick: Object", "", '"Reserve" no longer does anything'),
     ],
 )
 def test_a_break_fails(market, old, new, said):

@@ -120,5 +120,5 @@ def test_a_run_on_a_full_disk_still_gives_its_verdict_and_the_history_stays_whol
     code, answer, _ = with_no_room_to_write(built[0], app, "run")
 
     assert (code, answer["status"]) == (0, "pass")
-    assert "This run is not in the history" in answer["notes"][0]
+    assert "This run is not in the history" in answer["notes"][-1]
     assert app.history().runs().run.tolist() == [earlier.id]

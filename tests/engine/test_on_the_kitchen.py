@@ -27,20 +27,20 @@ def run_after(built, change):
 
 
 BREAKS = {
-    "a policy lets drafts through": (lambda k: k.rows.append(DRAFT), "hold back its private rows"),
-    "cards open a 404": (("assign('/recipes/", "assign('/recipe/"), "expected to land on /recipes/:id"),
+    "a policy lets drafts through": (lambda k: k.rows.append(DRAFT), "can now read the private rows"),
+    "cards open a 404": (("assign('/recipes/", "assign('/recipe/"), "not on /recipes/:id"),
     "a lazy chunk is missing": (lambda k: k.pages.update({"/recipe.js": Reply("", 404)}), "404"),
     "the steps are lost": (("one.steps.map", "[].map"), "steps"),
     "the amounts are lost": (("${grams} g", "g"), "parts.grams"),
     "the main price is times 100": (("<p>${euros(one.price)}", "<p>${euros(one.price * 100)}"), "price"),
     "a menu item only complains": (
         ('"showHours()"', "\"toast('error', 'Something went wrong')\""),
-        'it shows "Something went wrong"',
+        'shows the error "Something went wrong"',
     ),
     "the search in an overlay finds nothing": (("includes(term", "includes('?' + term"), "Search recipes"),
     "its own policy blocks a script": (
         lambda k: k.headers.update({"content-security-policy": "worker-src 'none'"}),
-        "its worker-src blocks",
+        "policy's worker-src blocks",
     ),
     "a crash beside an old 406": (("one.parts.map", "one.pieces.map"), "Cannot read properties of undefined"),
 }

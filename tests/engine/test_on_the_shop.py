@@ -123,7 +123,7 @@ def test_a_crash_that_an_error_boundary_catches_is_named(shop_app, shop, crash, 
     with shop.fault({"edits": [*WITH_BOUNDARY, edit("pages/About", "Our story", f"{{{crash}}}")]}):
         (failure,) = shop_app.run(only="screen-about-anonymous").failures
 
-    assert f'expected no new crash, but the page logged "{named}' in failure.message
+    assert f'the page logged "{named}' in failure.message
     assert named in failure.evidence.prompt
 
 
@@ -164,8 +164,8 @@ def test_a_failing_query_is_one_sentence_with_evidence_and_both_attempts_are_sto
 
     (failure,) = run.failures
     assert failure.message == (
-        "On /orders as primary, expected no request of its own to fail, "
-        "but GET /rest/v1/orders answered 500 (src/pages/Orders.tsx)."
+        "On /orders, signed in, the list failed to load (GET /rest/v1/orders answered 500). "
+        "See src/pages/Orders.tsx."
     )
     assert failure.evidence.request == "GET /rest/v1/orders answered 500"
     assert "trout run --only screen-orders-primary" in failure.evidence.prompt
@@ -193,7 +193,7 @@ def test_rows_that_another_account_can_now_read_are_reported_first(shop_app, sho
         run = shop_app.run(only="authorization-orders-of-*")
 
     assert failing(run) == {("/orders", "primary"), ("/orders", "secondary")}
-    assert "GET /rest/v1/orders to hold back" in run.causes[0].message
+    assert "rows from GET /rest/v1/orders" in run.causes[0].message
 
 
 @pytest.mark.parametrize(

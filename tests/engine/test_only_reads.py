@@ -153,7 +153,7 @@ def test_a_form_that_only_filters_is_sent_and_checked(serve, tmp_path):
     value, day = "pole", "date"
 
     assert any("public key are not known" in note for note in suite.notes)
-    assert sorted(cause.message.partition(", but ")[2].partition(" (")[0] for cause in app.run().causes) == [
-        "it stayed as it was",
-        "the request has no day",
+    assert sorted(failure.to_dict()["failures"][0]["seen"] for failure in app.run().failures) == [
+        "GET / is sent without day",
+        "the list stayed as it was",
     ]

@@ -65,9 +65,7 @@ def test_a_failure_that_the_base_has_too_does_not_fail_the_run(app, site, previe
     run, home = beside_production(app)
 
     assert (run.status, run.failures, home.also_on_base) == ("warning", [], True)
-    assert home.message.startswith(
-        'It fails on production too. On / as a visitor, expected the button "Print"'
-    )
+    assert home.message.startswith('It fails on production too. On /, signed out, the button "Print" is gone')
 
 
 def test_a_new_failure_on_a_screen_that_the_base_fails_too_is_the_one_reported(app, site, preview):

@@ -186,7 +186,7 @@ what the scan saw:
   - {ask: GET /api/delete-reasons, control: [other, Delete], ruling: send}
   - {ask: GET /api/unclear, ruling: send}
   - {ask: GET /api/unclear, control: [other, Go], ruling: unproven}
-  - {ask: GET /api/opened/7.gif, ruling: send, export: write, why: An endpoint also answers for what is named like a file.}
+  - {ask: GET /api/opened/7.gif, ruling: write}
   - {ask: GET /app/orders/7, resource: Script, ruling: send, export: write, why: Only its path makes it a file.}
 
 evidence that a GET reads:

@@ -33,12 +33,14 @@ def test_each_assertion_has_its_evidence_and_audit_finds_nothing(shop_app):
     export = shop_app.generate()
 
     specs = "".join((shop_app.path / file).read_text() for file in export.files if "/support/" not in file)
-    omitted = {(one["scenario"], one["kind"]) for one in export.not_exported}
+    omitted = {
+        (one["scenario"], one["kind"]) for one in export.not_exported if "last step" not in one["reason"]
+    }
     checks = [
         check
         for one in shop_app.suite()
         for check in one.checks
-        if check.kind != "steps" and not omitted & {(one.id, ""), (one.id, check.kind)}
+        if check.kind != "steps" and not check.step and not omitted & {(one.id, ""), (one.id, check.kind)}
     ]
     assert len(re.findall(r"// observed: \S.*\n +(?:await )?expect\(", specs)) == len(checks)
     found = trout.audit("tests/trout", project=shop_app.path)

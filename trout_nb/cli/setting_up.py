@@ -32,6 +32,8 @@ def _registered(project: "ManagedProject", entrypoint: "Entrypoint") -> Answer:
 def add(_: "ManagedProject", source: str, url: str, name: str | None) -> Answer:
     """Register a project and a deployment."""
 
+    from trout_nb.api.service import ManagedProject
+
     project = ManagedProject.from_source(source, url)
     return _registered(project, project.register(url, name))
 

@@ -62,7 +62,7 @@ class Gets:
         return "send" if self._is_shown_to_read(request, path, control or Control(), acts) else "unproven"
 
     def _effects(self, request: Request, path: str) -> tuple[Effect, ...] | None:
-        return self._code.of_route(path) if request.is_file else self._code.of_path(path)
+        return self._code.of_file(path) if request.is_file else self._code.of_path(path)
 
     def _spellings(self, path: str) -> set[str]:
         """The paths by which the source may know the code that answers."""

@@ -44,8 +44,11 @@ async def _leave_untouched(
     """Scrolls to the control and waits, as if it did nothing. Gives the page, and what that step would have seen."""
     if (index := _find(page, step, row)) is not None:
         await tab.call("aim", "rowNodes" if step.do == "open_row" else "nodes", index)
+    stays_shut = step.do == "choose" and index is not None and not await tab.call("isNativeList", index)
     later = await tab.settle()
-    return later, replace(later, before=page, exchanges=later.exchanges[len(page.exchanges) :])
+    return later, replace(
+        later, before=page, exchanges=later.exchanges[len(page.exchanges) :], stuck=stays_shut
+    )
 
 
 async def _take_step(

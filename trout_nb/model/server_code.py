@@ -18,6 +18,8 @@ class ServerCode:
         for route, effects in served:
             if effects is not None:
                 self._effects[route] = (*self._effects.get(route, ()), *effects)
+        # A route that begins with a parameter would take in every file of the site.
+        self._endpoints = {one.path for one in source.endpoints if not one.path.startswith(("/:", "/*"))}
         self.renders_screens = any(screen.effects is not None for screen in source.screens)
 
     def app_path(self, path: str) -> str:
@@ -30,6 +32,11 @@ class ServerCode:
     def of_route(self, route: str) -> tuple[Effect, ...] | None:
         """Empty if its code only reads, and None if the source has no server code for it."""
         return self._effects.get(route)
+
+    def of_file(self, path: str) -> tuple[Effect, ...] | None:
+        """For a path that is named like a file. An endpoint may answer for it, as for a tracking pixel."""
+        route = best_route(path, self._effects)
+        return self.of_route(route if route and route in self._endpoints else path)
 
     def of_path(self, path: str) -> tuple[Effect, ...] | None:
         return self.of_route(best_route(self.app_path(path), self._effects) or "")

@@ -16,10 +16,12 @@ function setValue(node, value) {
   for (const type of ["input", "change"]) node.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
+trout.isNativeList = (index) => trout.nodes[index].tagName === "SELECT";
+
 // Picks another option of a native <select>, and gives its label. Null for any other control.
 trout.choose = (index) => {
   const node = trout.nodes[index];
-  if (node.tagName !== "SELECT") return null;
+  if (!trout.isNativeList(index)) return null;
   const option = [...node.options].find((option) => !option.selected && !option.disabled && option.value);
   if (option) setValue(node, option.value);
   return squeeze(option?.label);

@@ -7,6 +7,8 @@ from trout_nb.model.scenario import Scenario
 from trout_nb.report.generated import statements
 from trout_nb.report.generated.acting import ActingRoutes
 
+_LAST_STEP_ONLY = "the export checks only after the last step"
+
 
 @dataclass(frozen=True)
 class Omission:
@@ -26,6 +28,8 @@ def split(suite: Sequence[Scenario], acting: ActingRoutes) -> tuple[list[Scenari
             continue
         exported.append(scenario)
         omitted += [Omission(scenario.id, _no_assertion([kind]), kind) for kind in _lacking(scenario)]
+        earlier = sorted({check.kind for check in statements.unasserted(scenario) if check.step})
+        omitted += [Omission(scenario.id, _LAST_STEP_ONLY, kind) for kind in earlier]
     return exported, omitted
 
 
@@ -45,7 +49,7 @@ def _reasons(scenario: Scenario, acting: ActingRoutes) -> Iterator[str]:
 
 
 def _lacking(scenario: Scenario) -> list[str]:
-    return sorted({check.kind for check in statements.unasserted(scenario)})
+    return sorted({check.kind for check in statements.unasserted(scenario) if not check.step})
 
 
 def _no_assertion(kinds: Sequence[str]) -> str:
