@@ -14,7 +14,7 @@ from trout_nb.api.workspace import Workspace
 from trout_nb.model.map import Effect, Endpoint, Map, Screen
 from trout_nb.model.scenario import CheckKind, Draft, Lead
 from trout_nb.model.visit import Step
-from trout_nb.report.generated import omissions, statements
+from trout_nb.report.generated import files, omissions, statements
 from trout_nb.report.generated.acting import ActingRoutes
 from trout_nb.store.folder import Folder
 
@@ -117,6 +117,14 @@ def test_a_step_whose_get_was_stopped_is_left_out_and_a_screen_is_not():
 
     assert ([one.id for one in exported], omitted.scenario) == (["home"], "tidy")
     assert "GET /api/tidy" in omitted.reason
+
+
+def test_the_page_script_has_its_own_timers_in_place_of_trouts():
+    script = files.support_files({}, lambda name: f"// trout's {name}")["support/page.js"]
+
+    assert "// trout's outline" in script
+    assert "// trout's timers" not in script
+    assert all(f"trout.{name} = " in script for name in ("nextTimer", "hurry", "forgetTimers"))
 
 
 def test_without_a_baseline_it_says_how_to_get_one(tmp_path):

@@ -11,6 +11,7 @@ from tests.apps.site import Reply, page, redirect
 from trout_nb.api.workspace import Workspace
 from trout_nb.model.map import Effect, Endpoint, Map, Screen
 from trout_nb.model.settings import Found
+from trout_nb.model.visit import Step
 from trout_nb.store.folder import Folder
 
 WRITES = [Effect(what="deletes from orders", certain=True)]
@@ -25,7 +26,8 @@ def form(button, heading="", action="/session"):
 def scripted(then):
     """A sign-in form whose script has `send()`, and goes on with `then`."""
     script = f"""const form = document.forms[0];
-        const send = () => fetch("/session", {{ method: "POST", body: new URLSearchParams(new FormData(form)) }});
+        const body = () => new URLSearchParams(new FormData(form));
+        const send = (path = "/session") => fetch(path, {{ method: "POST", body: body() }});
         form.onsubmit = async (event) => {{ event.preventDefault(); {then} }};"""
     return page(form("Sign in"), script)
 
@@ -42,7 +44,7 @@ def signing_in(site, folder):
 def test_no_get_reaches_a_route_that_writes_or_signs_out_or_carries_a_mutation(serve, tmp_path, monkeypatch):
     source = Map(
         route_prefix="/app",
-        screens=[Screen(route="/orders/:id", effects=WRITES), Screen(route="/orders/new")],
+        screens=[Screen(route="/orders/:id", effects=WRITES), Screen(route="/orders/new", effects=[])],
         endpoints=[Endpoint(path="/api/tidy", origin="route_handler", effects=WRITES)],
     )
     monkeypatch.setattr(Workspace, "scan", lambda self: source)
@@ -73,6 +75,27 @@ def test_no_get_reaches_a_route_that_writes_or_signs_out_or_carries_a_mutation(s
     assert set(site.paths()) - {"/favicon.ico"} == {"/app/home", *sent}
 
 
+def test_a_steps_get_leaves_only_on_evidence_and_a_frames_loading_needs_none(serve, tmp_path):
+    script = """const ask = (...urls) => Promise.allSettled(urls.map((url) => fetch(url)));
+        ask("/api/items");
+        const show = () => document.querySelector("p").textContent = "Done";
+        document.querySelector("#go").onclick = () => ask("/api/items/3", "/api/zap").then(show);
+        document.querySelector("#tab").onclick = () => ask("/api/notes").then(show);"""
+    body = (
+        "<button id=go>Go</button><button id=tab role=tab>Notes</button><iframe src=/frame></iframe><p></p>"
+    )
+    site = serve({"/": page(body, script), "/frame": page("", "fetch('/api/framed')"), "*": {}})
+    clicks = [
+        scenario(name, "/", DONE, steps=[Step(do="click", role=role, name=name)])
+        for role, name in (("button", "Go"), ("tab", "Notes"))
+    ]
+    project_with(tmp_path, site.url, *clicks).generate()
+
+    assert verdicts(playwright_test, tmp_path) == {"Go": "passed", "Notes": "passed"}
+    asked = {path for path in site.paths() if path.startswith("/api/")}
+    assert asked == {"/api/items", "/api/items/3", "/api/notes", "/api/framed"}
+
+
 def test_the_password_goes_to_no_form_that_acts(serve, tmp_path):
     forms = [
         form("Delete my account"),
@@ -96,7 +119,9 @@ def test_the_password_goes_to_no_form_on_an_error_page(serve, tmp_path):
 
 
 def test_a_page_that_retries_sends_the_password_once(serve, tmp_path):
-    retrying = scripted("for (let tries = 0; tries < 3; tries++) await send().catch(() => {});")
+    retrying = scripted(
+        "for (const to of ['/session', '/session', '/v2/session']) await send(to).catch(Object);"
+    )
     site = serve({"/login": retrying, "/session": Reply({}, 503)})
 
     assert "the app answered 503" in signing_in(site, tmp_path)
