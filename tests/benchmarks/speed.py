@@ -115,9 +115,8 @@ def first_release(scratch):
     source, packages = scratch / "source", scratch / "packages"
     subprocess.run(["git", "clone", "-q", "--no-checkout", Path(__file__).parents[2], source], check=True)
     subprocess.run(["git", "checkout", "-q", FIRST_RELEASE], cwd=source, check=True)
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", packages, source], check=True
-    )
+    pip = [sys.executable, "-m", "pip"]
+    subprocess.run([*pip, "install", "-q", "--no-deps", "--target", packages, source], check=True)
     shutil.rmtree(source)
     return packages
 
@@ -133,7 +132,7 @@ def against_the_floor(app, project):
         app.restore()
     mine, floor = statistics.median(ours), statistics.median(floors)
     print(
-        f"A run of {len(visits)} visits: {mine:.1f} s, and bare Playwright {floor:.1f} s: {mine / floor:.2f}x",
+        f"A run of {len(visits)} visits: {mine:.1f} s, and bare {floor:.1f} s: {mine / floor:.2f}x",
         flush=True,
     )
     return mine

@@ -1,6 +1,7 @@
 """A build records no more than it has to, as counted at the server."""
 
 from collections import Counter
+from contextvars import copy_context
 
 import pytest
 
@@ -76,10 +77,10 @@ def test_a_stopped_build_changes_no_baseline_and_is_resumed(site, app):
         if progress.stage == "Trying controls":
             raise KeyboardInterrupt
 
-    token = watcher.set(stop_at_the_controls)
+    watched = copy_context()
+    watched.run(watcher.set, stop_at_the_controls)
     with pytest.raises(KeyboardInterrupt):
-        app.build()
-    watcher.reset(token)
+        watched.run(app.build)
     assert len(app.suite()) == 0
 
     suite, loaded = loads(site, app.build)

@@ -113,7 +113,7 @@ def test_a_save_that_matches_no_row_fails_on_a_disposable_deployment(serve, tmp_
 
     matched[0] = 0
 
-    assert "it matched no row" in app.run().causes[0].message
+    assert "nothing was saved (PATCH /rest/v1/notes matched no row)" in app.run().causes[0].message
     titles = [request.body for request in site.received if request.method == "PATCH"]
     assert len(set(titles)) == len(titles)
 

@@ -1,6 +1,6 @@
 // Puts the questions of test_rulings.py to the export that this file has been copied beside.
 import fs from "node:fs";
-import { test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 
 const { requests = [], urls = [] } = JSON.parse(fs.readFileSync("questions.json", "utf8"));
 
@@ -19,5 +19,6 @@ test("answers", { timeout: 120_000 }, async () => {
     vi.stubEnv("TROUT_URL", url);
     answers.push((await import("./tests/trout/support/deployment")).deployment.url);
   }
+  expect(answers).toHaveLength(requests.length + urls.length);
   fs.writeFileSync("answers.json", JSON.stringify(answers));
 });

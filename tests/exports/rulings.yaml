@@ -53,7 +53,7 @@ signing out:
   - {ask: "GET /x?type=eq.logout", ruling: send}
   - {ask: "GET /x?q=how+to+log+out", ruling: send}
   - {ask: "GET /?do=log-me-out", ruling: send, export: sign_out, why: A value of any length counts if it has no space.}
-  - {ask: GET /logout, resource: Script, ruling: send, export: sign_out, why: Only its path makes it a file.}
+  - {ask: GET /logout, resource: Script, ruling: sign_out}
 
 GraphQL:
   - {ask: "GET /graphql?query=mutation{drop}", ruling: write}

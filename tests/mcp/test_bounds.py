@@ -19,6 +19,7 @@ async def test_the_tools_take_no_command_and_approve_nothing(agent):
     assert {tool.name: sorted(tool.input_schema["properties"]) for tool in tools} == {
         **{name: [] for name in ("look", "facts", "plan", "build", "suite", "load_test_unslop_rules")},
         "set_facts": ["values"],
+        "explain": ["id"],
         "run": ["against", "base", "changed_since", "only"],
         "audit_test_slop": ["paths"],
         "seal_tests": ["base", "fail_on", "head", "paths", "staged"],

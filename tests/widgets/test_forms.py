@@ -84,7 +84,7 @@ def test_a_draft_can_be_muted_or_approved_from_its_difference(serve, tmp_path):
     app.build()
     review = forms.review(app._workspace)
 
-    assert "- the heading &#34;Members&#34;: it is gone" in review.difference.value
+    assert "- the heading &#34;Members&#34; is gone" in review.difference.value
     assert review.difference.value.count("data:image/jpeg") == 2
     review.mute.click()
     assert "needs a reason" in review.status.value

@@ -167,7 +167,7 @@ def names_other_than_sign_in(text: str) -> bool:
 
 def names_sign_out(request: Request) -> bool:
     """A bundler's `log-out.js` is an icon, and `type=eq.logout` is a filter."""
-    if request.reads and request.is_file:
+    if request.reads and PATTERNS.file.search(request.path.lower()):
         return False
     texts = (text for pair in request.parameters for text in pair)
     asked = (text for text in texts if "." not in text and len(tokens(text)) <= POLICY.max_words_of_a_command)

@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from importlib.metadata import version
 
-from trout_nb.baseline import exploration
+from trout_nb.baseline import exploration, samples
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.learn import Unlearnable, learn
+from trout_nb.baseline.learn import RECORDINGS, Unlearnable, learn
 from trout_nb.baseline.refusal import stayed
 from trout_nb.engine.job import Job
 from trout_nb.engine.record import Recorded, record
@@ -86,7 +86,7 @@ class Trials:
         if (
             earlier
             and earlier.fingerprint == fingerprint(earlier.scenario)
-            and not self._failures(earlier.scenario, [first])
+            and await self._still_holds(earlier, first, paths)
         ):
             debug("learn", "%s is as the last build found it", subject.make_id())
             return Tried(earlier, unchanged=True)
@@ -94,6 +94,17 @@ class Trials:
             first = await self._visitor.observe(worth, paths[0], reuse=True)
         recorded = await record(self._visitor, worth, paths, first) if worth else None
         return self._keep(subject, fingerprint, first, recorded)
+
+    async def _still_holds(self, earlier: Trial, first: Observation, paths: Sequence[str]) -> bool:
+        """A screen with an id may have broken for one row only, so each row that it is recorded with is visited."""
+        subject, rows = earlier.subject, samples.spread(paths, RECORDINGS)
+        others = {
+            path: take for take, path in enumerate(rows) if path != paths[0] and subject.kind == "screen"
+        }
+        takes = [
+            await self._visitor.observe(subject, path, take=take, reuse=True) for path, take in others.items()
+        ]
+        return not self._failures(earlier.scenario, [first, *takes])
 
     def _appraise(self, subject: Subject, first: Observation) -> tuple[Subject | None, Scenario | None]:
         """What is to be recorded, which is nothing for a control with no effect, and what `first` alone teaches."""

@@ -66,7 +66,7 @@ def test_a_check_that_asks_for_something_else_is_a_finding(kind, field, old, new
     assert rules(before, after) in (["TS001"], ["TS003"])
 
 
-@pytest.mark.parametrize("kind", sorted(kinds().keys() - {"mark"}))
+@pytest.mark.parametrize("kind", kinds())
 def test_the_wording_of_a_check_is_free(kind):
     check = a_check(kind)
 

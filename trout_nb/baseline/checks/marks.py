@@ -70,7 +70,7 @@ class Mark(Check):
     label: str
     role: str = ""
     """Empty for a badge."""
-    of_rows: dict[str, str] = Field(min_length=1, max_length=1)
+    of_rows: dict[str, str] = Field(max_length=1)
     """The field and the value of the rows that have it."""
     by: str
     other_marks: tuple[str, ...] = ()
@@ -109,7 +109,7 @@ class Mark(Check):
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
         source = sources(seen, app).get(self.request)
-        if source is None or (self.same_data and self.same_data != digest(data_of(seen))):
+        if source is None or not self.of_rows or (self.same_data and self.same_data != digest(data_of(seen))):
             return None
         [(field, kind)] = self.of_rows.items()
         having, others = _parted(source.listed(self.by), field, kind, seen)
