@@ -4,7 +4,7 @@ import pytest
 
 from tests.apps.runs import as_run, outcome, run_record
 from trout_nb.deployment import providers
-from trout_nb.deployment.policy import Leave, Policy
+from trout_nb.deployment.policy import Permission, Policy
 from trout_nb.deployment.request import Request
 from trout_nb.model.settings import Deployment
 
@@ -88,11 +88,11 @@ def test_an_outside_package_adds_an_exporter_and_a_sign_in_provider(run, tmp_pat
         Policy(Deployment("test", "https://a.example")),
         Request("POST", "https://a.example/session/renew"),
     )
-    assert policy.rule(renewal, Leave()).action == "write"
+    assert policy.rule(renewal, Permission()).action == "write"
 
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(providers, "installed", providers.installed.__wrapped__)
     run.export("status", tmp_path / "status.txt")
 
     assert (tmp_path / "status.txt").read_text() == "fail"
-    assert policy.rule(renewal, Leave()).action == "send"
+    assert policy.rule(renewal, Permission()).action == "send"

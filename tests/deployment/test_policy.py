@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trout_nb.deployment.policy import Leave, Policy, rpc_as_get
+from trout_nb.deployment.policy import Permission, Policy, rpc_as_get
 from trout_nb.deployment.request import Request
 from trout_nb.model.settings import Deployment
 
@@ -20,7 +20,7 @@ SITE, SUPABASE = "https://shop.example", "https://abc.supabase.example"
 def test_no_write_is_sent_without_leave(method, path):
     request = Request(method, SITE + path, body=b'{"a": 1}')
 
-    assert Policy(Deployment("test", SITE)).rule(request, Leave()).action != "send"
+    assert Policy(Deployment("test", SITE)).rule(request, Permission()).action != "send"
 
 
 @given(st.dictionaries(st.from_regex(r"p_[a-z]{1,6}", fullmatch=True), st.text(max_size=20), max_size=4))

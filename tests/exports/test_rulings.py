@@ -12,7 +12,7 @@ from tests.apps.exported import project_with, scenario, vitest_run
 from trout_nb.api.workspace import Workspace
 from trout_nb.baseline.targets import Doubts
 from trout_nb.deployment.gets import Control
-from trout_nb.deployment.policy import Leave, Policy
+from trout_nb.deployment.policy import Permission, Policy
 from trout_nb.deployment.request import Request
 from trout_nb.model.map import Effect, Endpoint, Map, Screen
 from trout_nb.model.policy_data import POLICY
@@ -67,7 +67,7 @@ class Row:
             "redirected": given.pop("redirected", False),
         }
         kind, name = given.pop("control", (None, ""))
-        self.leave = Leave(
+        self.permission = Permission(
             password=given.pop("password", None),
             writes=given.pop("disposable", False),
             control=kind and Control(name, kind),
@@ -91,8 +91,8 @@ def our_ruling(row):
     policy.gets.screens = lambda: [one.route for one in SOURCE.screens if not doubts.of_screen(one.route)]
     policy.gets.vouch_for("/api/items", ["page"])
     if row.before:
-        policy.rule(Request("GET", row.before), Leave())
-    ruling = policy.rule(Request(**{**row.sent, "body": row.sent["body"].encode()}), row.leave)
+        policy.rule(Request("GET", row.before), Permission())
+    ruling = policy.rule(Request(**{**row.sent, "body": row.sent["body"].encode()}), row.permission)
     return [ruling.action, ruling.url]
 
 
@@ -121,7 +121,9 @@ def test_our_policy_rules_as_the_table_says(row):
 
 
 def test_the_exports_policy_rules_as_the_table_says(ask_export):
-    requests = [{"before": row.before, "sent": row.sent, "permission": asdict(row.leave)} for row in ROWS]
+    requests = [
+        {"before": row.before, "sent": row.sent, "permission": asdict(row.permission)} for row in ROWS
+    ]
 
     answers = zip(ROWS, ask_export(requests=requests), strict=True)
 

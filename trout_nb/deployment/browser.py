@@ -14,7 +14,7 @@ from trout_nb.deployment.database import Database, label_of, likely_key, user_id
 from trout_nb.deployment.gate import gate
 from trout_nb.deployment.guard import Guard
 from trout_nb.deployment.pace import TRIES, Pace
-from trout_nb.deployment.policy import Leave, Policy
+from trout_nb.deployment.policy import Permission, Policy
 from trout_nb.deployment.reach import reach
 from trout_nb.deployment.readiness import LIMIT
 from trout_nb.deployment.script import source
@@ -143,9 +143,11 @@ class Browser:
         self._sessions.clear()
 
     async def _make(self, visit: Visit, session: Session, tab: Tab, legible: Legible | None) -> Observation:
-        tab.permit.sabotage, tab.permit.calling = visit.sabotage, visit.base is not None
+        tab.guarded.sabotage, tab.guarded.calling = visit.sabotage, visit.base is not None
         disposable = self._deployment.disposable
-        tab.permit.leave = Leave(writes=disposable and visit.may_write, wary=says(visit.target, "acts"))
+        tab.guarded.permission = Permission(
+            writes=disposable and visit.may_write, wary=says(visit.target, "acts")
+        )
         if visit.base:
             seen = await tab.call_endpoint(visit, self._url(visit))
             return replace(seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline))
@@ -224,7 +226,7 @@ class Browser:
             async def load(path: str) -> None:
                 visit = Visit(role, path, path)
                 await tab.park()
-                tab.permit.leave, tab.permit.sabotage, tab.permit.calling = Leave(), None, False
+                tab.guarded.permission, tab.guarded.sabotage, tab.guarded.calling = Permission(), None, False
                 await tab.open(visit, self._url(visit), session.script(visit, isolate=False))
 
             path = await SignIn(tab, self._policy, role, account).at_one_of(places, load)

@@ -18,7 +18,7 @@ from playwright.async_api import Browser, CDPSession, Error
 
 from trout_nb.deployment import replies
 from trout_nb.deployment.gets import Control
-from trout_nb.deployment.policy import Leave, Policy
+from trout_nb.deployment.policy import Permission, Policy
 from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
@@ -40,12 +40,12 @@ _SUPABASE_ROOT = re.compile(r"[^?]+?(?=/(rest|auth)/v1/)")
 
 
 @dataclass(repr=False)
-class Pass:
+class TabState:
     """What the guard knows about one tab. A request from anywhere else may only read."""
 
     credentials: dict[str, dict[str, str]] = field(default_factory=dict)
     """The headers with which the role last called each origin. Shared by the role's tabs."""
-    leave: Leave = field(default_factory=Leave)
+    permission: Permission = field(default_factory=Permission)
     sabotage: Sabotage | None = None
     calling: bool = False
     """The tab is loading an endpoint, and does so with the role's credentials."""
@@ -64,7 +64,7 @@ class Pass:
 
 class Guard:
     def __init__(self, deployment: Deployment, policy: Policy) -> None:
-        self.passes: dict[str, Pass] = {}
+        self.tabs: dict[str, TabState] = {}
         self.parents: dict[str, str] = {}
         """For each frame inside a page, the frame that holds it."""
         self.stood_in: set[str] = set()
@@ -103,36 +103,36 @@ class Guard:
         command = _REFUSE
         try:
             with contextlib.suppress(Error, ValueError):
-                permit = await self._holder(event)
+                state = await self._holder(event)
                 replied = "responseStatusCode" in event or "responseErrorReason" in event
-                command = await (self._on_reply if replied else self._on_request)(event, _read(event), permit)
+                command = await (self._on_reply if replied else self._on_request)(event, _read(event), state)
         finally:
             with contextlib.suppress(Error):
                 await self._cdp.send(command[0], {**command[1], "requestId": event["requestId"]})
 
-    async def _holder(self, event: Event) -> Pass:
+    async def _holder(self, event: Event) -> TabState:
         """A frame inside a tab may read what the tab may. Anything else needs evidence for each GET."""
         frame = event.get("frameId", "")
-        if frame in self.passes:
-            return self.passes[frame]
+        if frame in self.tabs:
+            return self.tabs[frame]
         # A frame's first request can come before its tab has told of it.
         for _ in range(_FRAME_WAITS if event["resourceType"] == "Document" else 0):
             if frame not in self.parents:
                 await asyncio.sleep(0.05)
         while frame in self.parents:
             frame = self.parents[frame]
-        outer = self.passes[frame].leave if frame in self.passes else Leave(control=Control())
-        return Pass(leave=Leave(control=outer.control, wary=outer.wary))
+        outer = self.tabs[frame].permission if frame in self.tabs else Permission(control=Control())
+        return TabState(permission=Permission(control=outer.control, wary=outer.wary))
 
-    async def _on_request(self, event: Event, request: Request, permit: Pass) -> Command:
+    async def _on_request(self, event: Event, request: Request, state: TabState) -> Command:
         if not request.url.startswith(("http:", "https:")):
             return _REFUSE
         if event["resourceType"] == "Document":
             # A page that reloads at once outruns the tab's attempt to leave it, so the loop is ended here.
-            permit.documents += 1
-            if permit.is_looping:
+            state.documents += 1
+            if state.is_looping:
                 return _STAY
-        ruling = self._policy.rule(request, permit.leave)
+        ruling = self._policy.rule(request, state.permission)
         if "guard" in chosen():
             debug(
                 "guard",
@@ -151,19 +151,23 @@ class Guard:
         if ruling.action not in ("send", "send_as_get"):
             self._blocked[request.method, request.url, ruling.action] += 1
             return _REFUSE
-        if permit.leave.password and request.carries(permit.leave.password) and not request.redirected:
-            if permit.password_left:
+        if (
+            state.permission.password
+            and request.carries(state.permission.password)
+            and not request.redirected
+        ):
+            if state.password_left:
                 self._blocked[request.method, request.url, "write"] += 1
                 return _REFUSE
-            permit.password_left = True
+            state.password_left = True
         token = self._refresh_token(request)
-        if token and permit.closing:
+        if token and state.closing:
             return _REFUSE
         if token and (reply := await self._refreshes.earlier_reply(token)):
             return "Fetch.fulfillRequest", reply
-        intercepted = token or permit.sabotage is Sabotage.SCRIPT_MISSING
+        intercepted = token or state.sabotage is Sabotage.SCRIPT_MISSING
         changes: dict[str, Any] = {"interceptResponse": True} if intercepted else {}
-        added = self._added_headers(event, request, permit)
+        added = self._added_headers(event, request, state)
         if ruling.action == "send_as_get":
             changes |= {"method": "GET", "url": ruling.url, "postData": ""}
             if schema := request.headers.get("content-profile"):
@@ -175,15 +179,15 @@ class Guard:
             changes["headers"] = replies.listed({**request.headers, **added})
         return "Fetch.continueRequest", changes
 
-    def _added_headers(self, event: Event, request: Request, permit: Pass) -> dict[str, str]:
+    def _added_headers(self, event: Event, request: Request, state: TabState) -> dict[str, str]:
         """Headers are added hop by hop, so that a redirect cannot carry a secret to another origin."""
         added: dict[str, str] = {}
-        if permit.calling and event["resourceType"] == "Document":
-            own = permit.credentials.get(request.origin) or self._public_keys.get(request.origin, {})
+        if state.calling and event["resourceType"] == "Document":
+            own = state.credentials.get(request.origin) or self._public_keys.get(request.origin, {})
             added = {"accept": "application/json, */*;q=0.8", **own}
         elif sent := {name: request.headers[name] for name in _CREDENTIALS if name in request.headers}:
             if self._policy.purpose(request) not in ("refresh", "sign_in"):
-                permit.credentials[request.origin] = sent
+                state.credentials[request.origin] = sent
             if "apikey" in sent:
                 self._public_keys[request.origin] = {"apikey": sent["apikey"]}
                 if root := _SUPABASE_ROOT.match(request.url):
@@ -197,23 +201,23 @@ class Guard:
             return str(request.content.get("refresh_token") or "") or None
         return None
 
-    async def _on_reply(self, event: Event, request: Request, permit: Pass) -> Command:
+    async def _on_reply(self, event: Event, request: Request, state: TabState) -> Command:
         status, headers = event.get("responseStatusCode"), event.get("responseHeaders", [])
         if token := self._refresh_token(request):
             await self._keep_refresh(event, token)
         if status is None or request.method == "OPTIONS":
             return "Fetch.continueRequest", {}
         document = event["resourceType"] == "Document"
-        let_through = permit.sabotage is Sabotage.REDIRECT_DROPPED and document and status >= 300
-        if permit.calling and document and (let_through or not replies.redirects(event)):
+        let_through = state.sabotage is Sabotage.REDIRECT_DROPPED and document and status >= 300
+        if state.calling and document and (let_through or not replies.redirects(event)):
             # An endpoint's reply is read here. Showing it as a page would cost more than the request did.
-            permit.reply = (
+            state.reply = (
                 replies.Reply(200, {}, None) if let_through else await replies.read(self._cdp, event)
             )
             return _STAY
         if let_through:
             return replies.fulfil(200, _UNCACHED, b"<main><h1>Let through</h1><button>Go on</button></main>")
-        if permit.sabotage is Sabotage.SCRIPT_MISSING and event["resourceType"] == "Script":
+        if state.sabotage is Sabotage.SCRIPT_MISSING and event["resourceType"] == "Script":
             return replies.fulfil(404, _UNCACHED, b"")
         kept = [header for header in headers if header["name"].lower() != "speculation-rules"]
         if len(kept) < len(headers):

@@ -19,7 +19,7 @@ from trout_nb.model.vocabulary import says, tokens
 
 
 @dataclass(frozen=True, repr=False)
-class Leave:
+class Permission:
     """What one tab is allowed beyond reading."""
 
     password: str | None = None
@@ -84,26 +84,26 @@ class Policy:
     def purpose(self, request: Request) -> Purpose | None:
         return next(filter(None, (provider.purpose(request) for provider in providers.installed())), None)
 
-    def rule(self, request: Request, leave: Leave) -> Ruling:
+    def rule(self, request: Request, permission: Permission) -> Ruling:
         party = self.party(request)
-        if self._clears_way_for_nothing(request, party, leave):
+        if self._clears_way_for_nothing(request, party, permission):
             return Ruling("preflight")
         if self.purpose(request) == "sign_out" or names_sign_out(request):
             return Ruling("sign_out")
-        if PATTERNS.sends_a_code.search(request.path) or request.shows(leave.password):
+        if PATTERNS.sends_a_code.search(request.path) or request.shows(permission.password):
             return Ruling("write")
-        ruling = self._rule_third(request) if party == "third" else self._rule_own(request, party, leave)
+        ruling = self._rule_third(request) if party == "third" else self._rule_own(request, party, permission)
         if ruling.action in ("send", "send_as_get"):
             self._reachable.add(socket_of(request.url))
         return ruling
 
-    def _clears_way_for_nothing(self, request: Request, party: Party, leave: Leave) -> bool:
+    def _clears_way_for_nothing(self, request: Request, party: Party, permission: Permission) -> bool:
         """A preflight for a request that will be stopped. It stays here: a careless function runs for any method."""
         method = request.headers.get("access-control-request-method")
         if request.method != "OPTIONS" or method is None:
             return False
         coming = Request(method.upper(), request.url, {"apikey": ""} if party == "supabase" else {})
-        return self.rule(coming, leave).action not in ("send", "send_as_get")
+        return self.rule(coming, permission).action not in ("send", "send_as_get")
 
     def _rule_third(self, request: Request) -> Ruling:
         for entry in self._deployment.third_parties:
@@ -114,30 +114,30 @@ class Policy:
                     return Ruling("send")
         return Ruling("third_party")
 
-    def _rule_own(self, request: Request, party: Party, leave: Leave) -> Ruling:
+    def _rule_own(self, request: Request, party: Party, permission: Permission) -> Ruling:
         if request.method == "OPTIONS" or self.purpose(request) in ("refresh", "upkeep"):
             return Ruling("send")
         if request.reads:
-            return self._rule_get(request, party, leave)
+            return self._rule_get(request, party, permission)
         if self.purpose(request) == "read":
             return Ruling("send_as_get", PATTERNS.method_override.sub("", request.url))
-        if leave.password is not None and self.signs_in(request, leave.password):
+        if permission.password is not None and self.signs_in(request, permission.password):
             return Ruling("send")
-        if party != "provider" and (leave.writes or self._listed(request)):
+        if party != "provider" and (permission.writes or self._listed(request)):
             return Ruling("send")
-        secret = leave.password is not None and request.carries(leave.password)
+        secret = permission.password is not None and request.carries(permission.password)
         if party == "supabase" and not secret and (url := rpc_as_get(request)):
             return Ruling("send_as_get", url)
         return Ruling("write")
 
-    def _rule_get(self, request: Request, party: Party, leave: Leave) -> Ruling:
+    def _rule_get(self, request: Request, party: Party, permission: Permission) -> Ruling:
         if request.is_mutation:
-            return Ruling("send" if leave.writes else "write")
+            return Ruling("send" if permission.writes else "write")
         # PostgREST runs a GET in a read-only transaction. An edge function runs whatever it likes.
         read_only = party == "supabase" and not _calls_function(request)
-        if read_only or party == "provider" or leave.writes or self._listed(request):
+        if read_only or party == "provider" or permission.writes or self._listed(request):
             return Ruling("send")
-        return Ruling(self.gets.judge(request, leave.control, leave.wary))
+        return Ruling(self.gets.judge(request, permission.control, permission.wary))
 
     def signs_in(self, request: Request, password: str) -> bool:
         """A provider's sign-in, or a POST that carries the password and is not there to store it."""

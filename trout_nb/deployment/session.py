@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from playwright.async_api import BrowserContext, Error
 
 from trout_nb.deployment.database import stored_tokens
-from trout_nb.deployment.guard import Guard, Pass
+from trout_nb.deployment.guard import Guard, TabState
 from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.script import script_for
 from trout_nb.deployment.tab import Tab
@@ -84,9 +84,9 @@ class Session:
         parents = self._guard.parents
         cdp.on("Page.frameAttached", lambda event: parents.update({event["frameId"]: event["parentFrameId"]}))
         await cdp.send("Page.enable")
-        permit = Pass(self.credentials)
-        self._guard.passes[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = permit
-        return Tab(page, cdp, permit, self._policy, self._root)
+        state = TabState(self.credentials)
+        self._guard.tabs[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = state
+        return Tab(page, cdp, state, self._policy, self._root)
 
 
 async def _discard(tab: Tab) -> None:

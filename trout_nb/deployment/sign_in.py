@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from trout_nb.deployment.gets import Control
-from trout_nb.deployment.policy import Leave, Policy, names_other_than_sign_in
+from trout_nb.deployment.policy import Permission, Policy, names_other_than_sign_in
 from trout_nb.deployment.sign_in_forms import Form, forms, openers
 from trout_nb.deployment.sign_in_verdict import SignInAnswer, broken, obstacle_in
 from trout_nb.deployment.steps import click, type_into
@@ -73,7 +73,7 @@ class SignIn:
                 seen = await self._tab.settle()
                 if opener in seen.elements:
                     named = says(opener.name, "sign_in")
-                    self._tab.permit.leave = Leave(
+                    self._tab.guarded.permission = Permission(
                         control=Control(opener.name, "shows" if named else "other")
                     )
                     await self._tab.page.evaluate("() => { __trout.stepped = true; }")
@@ -97,13 +97,13 @@ class SignIn:
             return False
         stored, password = await self._stored(), self._account.password
         start = self._tab.traffic.mark()
-        self._tab.permit.leave, self._tab.permit.password_left = Leave(password=password), False
+        self._tab.guarded.permission, self._tab.guarded.password_left = Permission(password=password), False
         try:
             seen = await self._submit(form)
             if form.password is None and (second := next(forms(seen, second_step=True), None)):
                 before, seen = seen, await self._submit(second)
         finally:
-            self._tab.permit.leave = Leave()
+            self._tab.guarded.permission = Permission()
         sent = self._tab.traffic.sent()[start:]
         if any(request.path.endswith("/prepare_second_factor") for request, _ in sent):
             # Clerk asks for a code on every new device by default, and answers the password with 200.

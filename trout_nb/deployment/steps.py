@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from trout_nb.deployment.gets import Control
-from trout_nb.deployment.policy import Leave
+from trout_nb.deployment.policy import Permission
 from trout_nb.deployment.search_terms import search_term
 from trout_nb.deployment.tab import Tab
 from trout_nb.model.observation import Observation, words
@@ -58,7 +58,7 @@ async def _take_step(
     if (index := _find(before, step, row)) is None:
         return replace(before, stuck=True, detail=_why_not(before, step))
     taken: dict[str, Any] = {"before": before, "opened": _own_texts(before, step, index)}
-    tab.permit.leave = Leave(writes=writes, control=_control(before, step, index))
+    tab.guarded.permission = Permission(writes=writes, control=_control(before, step, index))
     tab.since = tab.traffic.mark()
     await tab.page.evaluate("() => { __trout.stepped = true; __trout.forgetTimers(); }")
     if step.do == "submit":
@@ -197,7 +197,7 @@ async def _fill(tab: Tab, before: Observation, button: int) -> Observation:
     form = before.elements[button].form
     if any("password" in element.hint for element in before.elements if element.form == form):
         # Even on a disposable deployment, a made-up password must not replace a role's real one.
-        tab.permit.leave = replace(tab.permit.leave, writes=False)
+        tab.guarded.permission = replace(tab.guarded.permission, writes=False)
     await tab.call("fill", form, secrets.token_hex(3))
     filled = await tab.settle()
     while (picker := await tab.call("nextPicker")) is not None:
@@ -211,11 +211,11 @@ async def _choose(tab: Tab, index: int, values: frozenset[str] = frozenset()) ->
     if (label := await tab.call("choose", index)) is not None:
         return str(label)
     # Opening a list only shows it, whatever choosing from it may do.
-    choosing = tab.permit.leave
-    tab.permit.leave = replace(choosing, control=Control(kind="shows"))
+    choosing = tab.guarded.permission
+    tab.guarded.permission = replace(choosing, control=Control(kind="shows"))
     await click(tab, index)
     opened = await tab.settle()
-    tab.permit.leave = choosing
+    tab.guarded.permission = choosing
     options = [
         (position, element.name)
         for position, element in enumerate(opened.elements)

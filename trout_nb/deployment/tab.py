@@ -12,7 +12,7 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Frame, Page, ViewportSize
 
 from trout_nb.deployment.database import user_id
-from trout_nb.deployment.guard import Pass
+from trout_nb.deployment.guard import TabState
 from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.readiness import GRACE, LIMIT, PageState, looks_unfinished
 from trout_nb.deployment.traffic import MAX_EXCHANGES, Traffic
@@ -52,9 +52,9 @@ class _Turn:
 
 
 class Tab:
-    def __init__(self, page: Page, cdp: CDPSession, permit: Pass, policy: Policy, root: str) -> None:
+    def __init__(self, page: Page, cdp: CDPSession, guarded: TabState, policy: Policy, root: str) -> None:
         self.page = page
-        self.permit = permit
+        self.guarded = guarded
         self.traffic = Traffic(policy)
         self.since = 0
         """Where in the traffic the last step began."""
@@ -102,13 +102,13 @@ class Tab:
             await self.page.goto(url, wait_until="commit", timeout=LIMIT * 1000)
         while (self.traffic.in_flight() or not self.traffic.sent()) and time.monotonic() < deadline:
             await self.traffic.next_change()
-        if self.permit.reply:
-            self.traffic.answered_at_guard(self.permit.reply)
+        if self.guarded.reply:
+            self.traffic.answered_at_guard(self.guarded.reply)
         return self._without_page() or await self._at_limit()
 
     def _begin(self, visit: Visit) -> None:
         self._visit, self.traffic, self.since, self.timeline = visit, Traffic(self._policy), 0, []
-        self.permit.documents, self.permit.reply = 0, None
+        self.guarded.documents, self.guarded.reply = 0, None
 
     async def _draw(self, whole: bool) -> None:
         """Only a picture needs more than a corner painted. The page is laid out the same, and cannot tell."""
@@ -120,7 +120,7 @@ class Tab:
 
     async def park(self) -> None:
         """Ends the visit, once no renewed session is on its way to it."""
-        self.permit.closing = True
+        self.guarded.closing = True
         deadline = time.monotonic() + LIMIT
         if any(exchange.session for exchange in self.traffic.in_flight()):
             while (
@@ -137,14 +137,14 @@ class Tab:
             self._uncached = False
         if not await self._can_stay():
             await self._leave()
-        self.permit.closing = False
+        self.guarded.closing = False
 
     async def _can_stay(self) -> bool:
         """A page that was only loaded, and can do nothing more, stays until the next visit replaces it."""
-        if self.permit.reply:
+        if self.guarded.reply:
             return True
         idle = self.traffic.is_done and not (
-            self.permit.leave.writes or self.permit.leave.wary or self.page.workers
+            self.guarded.permission.writes or self.guarded.permission.wary or self.page.workers
         )
         self._frozen = idle and not self.page.main_frame.child_frames and bool(await self.call("freeze"))
         return self._frozen
@@ -166,7 +166,7 @@ class Tab:
         deadline, grace_ends = time.monotonic() + LIMIT, None
         turn = _Turn()
         while time.monotonic() < deadline:
-            if self.permit.is_looping:
+            if self.guarded.is_looping:
                 return replace(self._observation(path=self._visit.path), status=ENDLESS_REDIRECTS)
             if self.traffic.in_flight():
                 turn.runs = False
@@ -322,7 +322,7 @@ class Tab:
             exchanges=self.traffic.exchanges(self.since),
             errors=tuple(self.traffic.errors),
             root=self._root,
-            user_id=user_id(self.permit.credentials),
+            user_id=user_id(self.guarded.credentials),
             **page,
         )
 
