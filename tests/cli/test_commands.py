@@ -56,7 +56,7 @@ def test_the_steps_give_their_json_and_their_exit_codes(trout, site, tmp_path):
     site.pages["/"] = page("<a href=/>Home</a>")
     code, said = trout("run", text=True)
     assert code == 1
-    assert 'On / as a visitor, expected the heading "Welcome", but it is gone.' in said
+    assert 'On /, signed out, the heading "Welcome" is gone.' in said
 
     site.stop()
     assert trout("run")[0] == 3

@@ -52,9 +52,7 @@ class Session:
 
     async def note_sign_in(self, tab: Tab) -> None:
         """Looks where the app keeps the session that `tab` has just begun."""
-        local, own = await tab.page.evaluate(
-            "() => window.__trout ? [Object.entries(localStorage), Object.entries(sessionStorage)] : [[], []]"
-        )
+        local, own = await tab.storage()
         self._whole_clock = self.holds_token = any('"expires_at"' in value for _, value in local)
         self._stored = local
         self._kept = [

@@ -170,7 +170,9 @@ class SignIn:
     async def _stored(self) -> set[tuple[str, str]]:
         """Everything in the browser that could be a session."""
         cookies = [(c["name"], c["value"]) for c in await self._tab.page.context.cookies()]
-        items = await self._tab.page.evaluate(
-            "() => window.__trout ? [...Object.entries(localStorage), ...Object.entries(sessionStorage)] : []"
-        )
-        return {(name, value) for name, value in [*cookies, *items] if value and not _NO_SESSION.search(name)}
+        local, own = await self._tab.storage()
+        return {
+            (name, value)
+            for name, value in [*cookies, *local, *own]
+            if value and not _NO_SESSION.search(name)
+        }

@@ -35,6 +35,8 @@ from trout_nb.model.visit import Sabotage, Visit
 Legible = Callable[[Observation], list[str]]
 """The texts of a screen that are no user's data, and so stay legible in its masked picture."""
 
+Entries = list[tuple[str, str]]
+
 WINDOW: ViewportSize = {"width": 1280, "height": 900}
 
 _POLL = 0.05
@@ -270,6 +272,14 @@ class Tab:
             if "navigat" in error.message or "context was destroyed" in error.message:
                 return None
             raise
+
+    async def storage(self) -> tuple[Entries, Entries]:
+        """What localStorage and sessionStorage hold. If the page is leaving just then, the next one is asked."""
+        if (found := await self.call("stored")) is None:
+            await self.settle()
+            found = await self.call("stored")
+        local, own = found or ((), ())
+        return [*map(tuple, local)], [*map(tuple, own)]
 
     def _keep(self, outline: str) -> None:
         """The page gives its outline only when that has changed."""

@@ -61,7 +61,7 @@ class Status(Check):
     occasions = frozenset({Occasion.SCREEN, Occasion.ENDPOINT})
     blame = Blame.CAUSE
 
-    status: int | None
+    status: int | None = None
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:

@@ -76,3 +76,5 @@ trout.fill = (index, token) => {
     else if (node.checkVisibility() && (!node.value || node.type === "text")) setValue(node, sampleFor(node, token));
   }
 };
+
+trout.stored = () => [Object.entries(localStorage), Object.entries(sessionStorage)];

@@ -78,7 +78,8 @@ async function begin(guard: Guarded, role: string): Promise<Session> {
   const screen = await newScreen(guard, {});
   try {
     await signIn(screen, role);
-    const tabStorage = await screen.page.evaluate(() => [location.origin, "__trout" in window ? Object.entries(sessionStorage).filter((item) => /token|auth|user/i.test(String(item))) : []]);
+    const [, own] = await screen.storage();
+    const tabStorage = [new URL(screen.page.url()).origin, own.filter((item) => /token|auth|user/i.test(String(item)))];
     return { state: await stateOf(screen), credentials: screen.credentials, tabStorage } as Session;
   } catch (error) {
     return { refusal: (error as Error).message };

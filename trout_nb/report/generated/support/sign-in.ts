@@ -62,9 +62,9 @@ function openersIn({ elements }: Outline, tab: Tab): (Element & { index: number 
 }
 
 /** Everything in the browser that could be a session. */
-async function stored({ page }: Tab): Promise<string[]> {
-  const cookies = (await page.context().cookies()).map(({ name, value }) => [name, value]);
-  const items = await page.evaluate(() => ("__trout" in window ? [localStorage, sessionStorage].flatMap(Object.entries) : []));
+async function stored(tab: Tab): Promise<string[]> {
+  const items = (await tab.storage()).flat();
+  const cookies = (await tab.page.context().cookies()).map(({ name, value }) => [name, value]);
   return [...cookies, ...items].filter(([name, value]) => value && !NO_SESSION.test(name)).map(String);
 }
 

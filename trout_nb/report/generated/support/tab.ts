@@ -128,6 +128,11 @@ export class Tab {
     if (point) await this.page.mouse.click(point[0], point[1]);
   }
 
+  /** What localStorage and sessionStorage hold. If the page is leaving just then, the next one is asked. */
+  async storage(): Promise<[string, string][][]> {
+    return (await this.call("stored")) ?? (await this.settle().then(() => this.call("stored"))) ?? [[], []];
+  }
+
   /** fill() and insertText() would put the text, which may be a password, into reports. */
   async typeAt(index: number, text: string): Promise<void> {
     const field = await this.page.evaluateHandle((index) => (window as any).__trout.nodes[index], index);
