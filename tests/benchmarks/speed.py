@@ -151,7 +151,10 @@ def main(described):
         print(
             f"A rebuild of one page, in {len(visits)} visits: {rebuilding:.1f} s, {rebuilding / running:.2f}x a run"
         )
-        print(f"The baseline of {FIRST_RELEASE}, run by this version: {timed(earlier.run)[2].status}")
+        run = timed(earlier.run)[2]
+        print(f"The baseline of {FIRST_RELEASE}, run by this version: {run.status}")
+        for cause in run.causes:
+            print(f"  {cause.message}")
 
 
 if __name__ == "__main__":
