@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from trout_nb.api import pictures
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.suite import Suite, build_suite
 from trout_nb.api.workspace import Workspace
@@ -54,7 +55,7 @@ class Plan(Shown):
 
     @property
     def ready(self) -> tuple[Subject, ...]:
-        """Each has a `kind`, a `target` and a `role`."""
+        """Each has a `kind`, a `target`, a `role` and a `device`."""
         return self._record.ready
 
     @property
@@ -64,7 +65,9 @@ class Plan(Shown):
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "ready": [subject.model_dump(include={"kind", "target", "role"}) for subject in self.ready],
+            "ready": [
+                subject.model_dump(include={"kind", "target", "role", "device"}) for subject in self.ready
+            ],
             "blocked": [item.model_dump() for item in self.blocked],
         }
 
@@ -73,7 +76,7 @@ class Plan(Shown):
         rows = [
             {**item, "ready": state == "ready"} for state, items in self.to_dict().items() for item in items
         ]
-        return frame(rows, ["target", "kind", "role", "ready", "reason", "needs"])
+        return frame(rows, ["target", "kind", "role", "ready", "reason", "needs", "device"])
 
     def _panel(self, rich: bool = False) -> Panel:
         return views.plan_panel(self._record)
@@ -126,7 +129,7 @@ class Look(Shown):
                 "ready": len(plan.ready),
                 "blocked": len(plan.blocked),
             },
-            "warnings": [notice.model_dump() for notice in self.warnings],
+            "warnings": [self._with_picture(notice) for notice in self.warnings],
             "plan": self.plan.to_dict(),
             "facts": [fact.model_dump(mode="json") for fact in self._facts],
             "blocked_requests": [request.model_dump() for request in self._record.blocked_requests],
@@ -137,7 +140,11 @@ class Look(Shown):
         return self.plan.to_frame()
 
     def _panel(self, rich: bool = False) -> Panel:
-        return views.look_panel(self._record)
+        return views.look_panel(self._record, pictures.of_look(self._record) if rich else {})
+
+    def _with_picture(self, notice: source.Notice) -> dict[str, Any]:
+        picture = self._record.pictures.get(notice.message)
+        return notice.model_dump() | ({"picture": picture} if picture else {})
 
 
 def take_look(workspace: Workspace, workers: int | None = None) -> Look:

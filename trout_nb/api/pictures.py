@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from trout_nb.baseline.checks.health import Visible
+from trout_nb.model.plan import LookRecord
 from trout_nb.model.scenario import Draft, Scenario
 from trout_nb.model.verdict import Outcome
 from trout_nb.report.panel import Picture
@@ -17,6 +18,10 @@ def of_failure(result: Outcome) -> list[Picture]:
     return _found({"As recorded": evidence.before, "Now": evidence.after}) if evidence else []
 
 
+def of_look(look: LookRecord) -> dict[str, list[Picture]]:
+    return {message: _found({"Outlined in red": file}) for message, file in look.pictures.items()}
+
+
 def of_draft(root: Path, draft: Draft) -> list[Picture]:
     evidence = EvidenceFolder(root)
     return _found(
@@ -27,7 +32,9 @@ def of_draft(root: Path, draft: Draft) -> list[Picture]:
 def thumbnails(root: Path, scenarios: Iterable[Scenario]) -> list[Picture]:
     """One picture for each screen, as the first role that is let in sees it."""
     evidence, chosen = EvidenceFolder(root), {}
-    for scenario in sorted(scenarios, key=lambda scenario: (scenario.target, scenario.kind != "screen")):
+    for scenario in sorted(
+        scenarios, key=lambda scenario: (scenario.target, scenario.device, scenario.kind != "screen")
+    ):
         if scenario.target not in chosen and scenario.checks_of(Visible):
             chosen[scenario.target] = evidence.recorded(scenario.id)
     return _found(dict(list(chosen.items())[:_THUMBNAILS]))

@@ -15,7 +15,8 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
     troubled = [outcome for outcome in outcomes if outcome.classification not in ("passed", "skipped")]
     groups: dict[object, list[Outcome]] = defaultdict(list)
     keys: dict[str, object] = {}
-    screens: dict[tuple[str, str], object] = {}
+    screens: dict[tuple[str, str, str], object] = {}
+    on_desktop: dict[tuple[str, str], object] = {}
     outage: object = None
     for outcome in sorted(troubled, key=_says_most):
         key: object = (outcome.classification, outcome.message)
@@ -26,17 +27,22 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
         elif outcome.failures:
             first = outcome.failures[0]
             key = keys.get(first.cause) or first.cause or (outcome.target, first.check, first.seen)
+            checks = [(outcome.target, failure.check) for failure in outcome.failures]
+            if outcome.device != "desktop":
+                key = next((on_desktop[check] for check in checks if check in on_desktop), key)
             if is_exposure(outcome):
                 key = "exposure", first.cause or outcome.target
             elif first.kind == SIGN_IN:
                 key = SIGN_IN
             elif outcome.kind in ("interaction", "write"):
-                key = screens.get((outcome.target, outcome.role), key)
+                key = screens.get((outcome.target, outcome.role, outcome.device), key)
             else:
-                screens[outcome.target, outcome.role] = key
+                screens[outcome.target, outcome.role, outcome.device] = key
                 keys.update(
                     {failure.cause: key for failure in outcome.failures[:3] if failure.cause == BLANK}
                 )
+            if outcome.device == "desktop":
+                on_desktop = dict.fromkeys(checks, key) | on_desktop
         groups[key].append(outcome)
     ranked = sorted(
         groups.values(),
@@ -59,11 +65,12 @@ def _only_blank(outcome: Outcome) -> bool:
 
 def _says_most(outcome: Outcome) -> tuple[int, ...]:
     """An order in which each outcome can join the cause of one that came before."""
-    return not _was_visited(outcome), outcome.kind != "screen", _only_blank(outcome), -len(outcome.failures)
+    later = outcome.kind != "screen", _only_blank(outcome), outcome.device != "desktop"
+    return not _was_visited(outcome), *later, -len(outcome.failures)
 
 
 def _cause(group: list[Outcome]) -> Cause:
-    group = sorted(group, key=lambda outcome: (*_says_most(outcome)[:3], outcome.role == "secondary"))
+    group = sorted(group, key=lambda outcome: (*_says_most(outcome)[:4], outcome.role == "secondary"))
     return Cause(
         classification=group[0].classification,
         message=group[0].message,

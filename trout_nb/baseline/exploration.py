@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from trout_nb.baseline.checks.effects import writes_of
-from trout_nb.baseline.outline import Outline
+from trout_nb.baseline.checks.interface import HasElement
+from trout_nb.baseline.outline import Outline, fixed_parts
 from trout_nb.baseline.refusal import stayed
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Element, Observation, words
 from trout_nb.model.recording import Offer, Trial
-from trout_nb.model.scenario import Subject
+from trout_nb.model.routes import parameters
+from trout_nb.model.scenario import Scenario, Subject
 from trout_nb.model.visit import Step
 from trout_nb.model.vocabulary import says
 
@@ -47,7 +49,8 @@ def offers(subject: Subject, takes: Sequence[Observation], app: AppIndex) -> tup
         and seen.before
         and seen.path == seen.before.path
     ):
-        return tuple(Offer(step=step) for step in revealed(seen, app))
+        onward = (Offer(step=step, leads_on=True) for step in _way_on(seen, app))
+        return *onward, *(Offer(step=step) for step in revealed(seen, app))
     return ()
 
 
@@ -84,7 +87,9 @@ def _ranked(seen: Observation, app: AppIndex) -> list[tuple[Step, bool]]:
     if any(row.clickable for row in outline.data_rows):
         found[Step(do="open_row")] = None
     ranked = sorted(found.items(), key=lambda item: _rank(*item))
-    return [(step, element is not None and element.region == "frame") for step, element in ranked]
+    steps = [(step, element is not None and element.region == "frame") for step, element in ranked]
+    # A phone's menu comes before all else.
+    return sorted(steps, key=lambda pair: not pair[1]) if seen.visit.device == "phone" else steps
 
 
 def revealed(seen: Observation, app: AppIndex) -> list[Step]:
@@ -95,6 +100,44 @@ def revealed(seen: Observation, app: AppIndex) -> list[Step]:
     earlier = {step for step, _ in _ranked(seen.before, app)} if seen.before else set()
     new = (step for step, _ in _ranked(seen, app) if step not in earlier)
     return [step for step in new if step.do in ("submit", "search") or step.role == "menuitem"][:MAX_STEPS]
+
+
+def _way_on(seen: Observation, app: AppIndex) -> list[Step]:
+    """In a phone's menu, the first link to another screen or, if it has none, a button. Its first is likely the home screen's."""
+    step, before = seen.visit.steps[0], seen.before.elements if seen.before else ()
+    of_frame = any(e.region == "frame" and e.answers_to(step.role, step.name, step.partial) for e in before)
+    if seen.visit.device != "phone" or not of_frame:
+        return []
+    parts = [p for p in fixed_parts(seen, app) if not says(p.name, "sign_out", "close", "way_out")]
+    links = [
+        p for p in parts if p.route in app.routes and p.route != seen.visit.target and not parameters(p.route)
+    ]
+    buttons = [p for p in parts if p.role in ("button", "menuitem") and not p.name.startswith("(")]
+    return [Step(do="click", role=p.role, name=p.name, partial=p.partial) for p in (links or buttons[1:])[:1]]
+
+
+def opens_dialog(seen: Observation) -> bool:
+    def has_one(one: Observation) -> bool:
+        return any(element.region == "dialog" for element in one.elements)
+
+    return len(seen.visit.steps) == 1 and seen.before is not None and has_one(seen) > has_one(seen.before)
+
+
+def new_openers(scenario: Scenario, seen: Observation) -> list[Step]:
+    """The buttons that the frame has gained. One may be a menu, into which the rest of the frame has moved."""
+    recorded = scenario.checks_of(HasElement)
+    buttons = (
+        e
+        for e in seen.elements
+        if e.role == "button" and e.region == "frame" and not (e.covered or e.disabled)
+    )
+    new = (e for e in buttons if not any(e.answers_to(c.role, c.name, c.partial) for c in recorded))
+    names = (
+        e.name if words(e.name) else e.handle for e in new if not says(f"{e.name} {e.handle}", "sign_out")
+    )
+    return [Step(do="click", role="button", name=name) for name in dict.fromkeys(names) if name][
+        :_LIKE_BUTTONS
+    ]
 
 
 def _controls(outline: Outline) -> Iterator[tuple[Step, Element | None]]:

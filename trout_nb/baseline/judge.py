@@ -9,7 +9,7 @@ from trout_nb.baseline.checks.landing import Lands
 from trout_nb.baseline.outline import fixed_parts
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Check, Miss
-from trout_nb.model.observation import Observation
+from trout_nb.model.observation import Element, Flaw, Observation
 from trout_nb.model.routes import best_route
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.verdict import Failure
@@ -42,6 +42,11 @@ class Judgement:
     def changes(self) -> tuple[str, ...]:
         said = (finding.miss.statement for finding in self.findings if finding.miss and not finding.fails)
         return tuple(f"{statement[0].upper()}{statement[1:]}." for statement in said)
+
+    @property
+    def culprit(self) -> Flaw | Element | None:
+        """The part of the screen that the first failure is about."""
+        return next((finding.miss.about for finding in self.findings if finding.miss and finding.fails), None)
 
     @property
     def may_be_the_rows(self) -> bool:
@@ -127,7 +132,7 @@ def varying(role: str) -> str:
     return f"a {role} that differs between recordings"
 
 
-def sentence(scenario: Scenario, failure: Failure) -> str:
+def sentence(scenario: Scenario, failure: Failure, file: str = "") -> str:
     """Where it went wrong, for whom, how, and in which file to look."""
-    see = f" See {scenario.source}." if scenario.source else ""
+    see = f" See {file or scenario.source}." if file or scenario.source else ""
     return f"On {scenario.place_after(failure.step)}, {failure.seen}.{see}"

@@ -22,6 +22,7 @@ ALREADY_WRONG = (
     WarningCode.FAILED_REQUEST,
     WarningCode.LOST_VALUE,
     WarningCode.ENDLESS_LOADING,
+    WarningCode.LAYOUT,
 )
 """The codes of faults that a baseline is recorded around."""
 

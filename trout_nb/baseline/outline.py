@@ -136,6 +136,12 @@ def fixed_parts(seen: Observation, app: AppIndex) -> dict[Fixed, list[Element]]:
     # Whether there is a next page depends on how many rows there are.
     found = {p: e for p, e in Outline(seen, app).fixed().items() if not says(p.name, "paging")}
     earlier = seen.before.elements if seen.before else ()
+    if seen.visit.device == "phone":
+        # A drawer's links may wait off the screen until it is opened, and a table may become a list of cards.
+        earlier = tuple(old for old in earlier if not old.covered)
+        found = {
+            p: e for p, e in found.items() if p.role != "columnheader" and not all(one.covered for one in e)
+        }
     return {
         p: e
         for p, e in found.items()

@@ -52,6 +52,7 @@ def make_plan(source: Map, survey: Survey, app: AppIndex, has_api_url: bool) -> 
             blocked += [
                 item.model_copy(update={"kind": kind}) for item in _blocks(probes, usable, survey, app)
             ]
+    ready += [probe.subject for probe in survey.on_other_devices]
     ready += [probe.subject for probe in survey.crossings if _guards_something(probe, app)]
     blocked += [
         Blocked(target=target, kind=kind, reason="may_write", detail=why)

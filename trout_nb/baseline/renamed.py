@@ -18,7 +18,7 @@ def steps_followed(
         leading = [
             other
             for other in suite
-            if (other.target, other.role) == (scenario.target, scenario.role)
+            if (other.target, other.role, other.device) == (scenario.target, scenario.role, scenario.device)
             and other.kind != "authorization"
             if other.steps == scenario.steps[: len(other.steps)] and len(other.steps) <= number
         ]

@@ -21,6 +21,7 @@ class Survey:
     """By kind, target and role."""
     crossings: list[Probe] = field(default_factory=list)
     """One role's visits to another's data."""
+    on_other_devices: list[Probe] = field(default_factory=list)
     linked_from: dict[str, str] = field(default_factory=dict)
     """Routes that only a link gave away, each with the screen that has the link."""
     doubts: dict[tuple[Kind, str], str] = field(default_factory=dict)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from playwright import async_api as playwright
 
-from trout_nb.deployment import chromium, saved_session
+from trout_nb.deployment import chromium, devices, layout, saved_session
 from trout_nb.deployment.database import Database, label_of, likely_key, user_id
 from trout_nb.deployment.gate import gate
 from trout_nb.deployment.guard import Guard
@@ -21,10 +21,10 @@ from trout_nb.deployment.script import source
 from trout_nb.deployment.session import Session
 from trout_nb.deployment.sign_in import Places, SignIn
 from trout_nb.deployment.steps import take_steps
-from trout_nb.deployment.tab import WINDOW, Legible, Tab
+from trout_nb.deployment.tab import Focus, Legible, Tab
 from trout_nb.deployment.watchdog import Watchdog, watching
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Observation
+from trout_nb.model.observation import Element, Flaw, Observation
 from trout_nb.model.redaction import redact
 from trout_nb.model.settings import Account, Deployment
 from trout_nb.model.urls import is_loopback, origin_of, socket_of
@@ -70,6 +70,7 @@ class Browser:
         """The screens that are known to be for signing in, beside the one where the form was last found."""
         self.other_paths: Sequence[str] = ()
         """Screens on which a form counts only if its own words say that it signs in."""
+        self.less_data: layout.LessData = lambda seen: ({}, [])
         self._deployment = deployment
         self._site = site
         self._process = process
@@ -84,15 +85,17 @@ class Browser:
     def root(self) -> str:
         return f"{self._site}/#" if self.found.hash_routes else self._site
 
-    async def observe(self, visit: Visit, legible: Legible | None = None) -> Observation:
+    async def observe(
+        self, visit: Visit, legible: Legible | None = None, focus: Focus | None = None
+    ) -> Observation:
         """Makes one visit, and with `legible` takes its picture. Raises an `Obstacle` if it cannot be made."""
         session = await self.sign_in(visit.role)
         writes = visit.may_write or any(step.may_write for step in visit.steps)
         for _ in range(1 if self._deployment.disposable and writes else TRIES):
             try:
-                async with self._pace.turn(), session.tab() as tab:
+                async with self._pace.turn(), session.tab(visit.device) as tab:
                     async with asyncio.timeout(LIMIT * (1.5 + len(visit.steps))):
-                        seen = await self._make(visit, session, tab, legible)
+                        seen = await self._make(visit, session, tab, legible, focus)
                     self._pace.note(retry_after := tab.traffic.retry_after)
             except TimeoutError:
                 return Observation(visit, trouble="timeout", detail="the page stopped responding")
@@ -142,7 +145,9 @@ class Browser:
         self.found = self.found.model_copy(update={"hash_routes": True})
         self._sessions.clear()
 
-    async def _make(self, visit: Visit, session: Session, tab: Tab, legible: Legible | None) -> Observation:
+    async def _make(
+        self, visit: Visit, session: Session, tab: Tab, legible: Legible | None, focus: Focus | None
+    ) -> Observation:
         tab.guarded.sabotage, tab.guarded.calling = visit.sabotage, visit.base is not None
         disposable = self._deployment.disposable
         tab.guarded.permission = Permission(
@@ -157,13 +162,19 @@ class Browser:
         on_page = not seen.trouble
         if visit.take and on_page and not visit.steps and await tab.call("tick"):
             seen = await tab.settle()
+        if on_page:
+            seen = await layout.measured(tab, seen, self.less_data)
         seen = replace(
             seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline), arrival=session.arrival
         )
         if on_page and legible:
-            return replace(seen, picture=await tab.picture(legible(seen)))
+            picture = await tab.picture(legible(seen), _place_of(focus(seen) if focus else None, seen))
+            return replace(seen, picture=picture)
         if on_page and visit.sabotage is Sabotage.CONTENT_REMOVED:
-            return replace(seen, sabotaged=await tab.without_content(seen))
+            spoiled = await layout.spoiled(tab) if seen.layout else {}
+            return replace(
+                seen, spoiled=spoiled, sabotaged=replace(await tab.without_content(seen), layout=None)
+            )
         return seen
 
     def _url(self, visit: Visit) -> str:
@@ -199,8 +210,8 @@ class Browser:
         state = await self._stack.enter_async_context(saved_session.borrowed(saved)) if saved else None
         context = await self._process.new_context(
             storage_state=state,
-            viewport=WINDOW,
-            locale="en-US",
+            viewport=devices.WINDOWS["desktop"],
+            locale=devices.LOCALE,
             timezone_id="UTC",
             color_scheme="light",
             service_workers="block",
@@ -238,6 +249,14 @@ class Browser:
         for task in self._sessions.values():
             task.cancel()
         await asyncio.gather(*self._sessions.values(), return_exceptions=True)
+
+
+def _place_of(part: Flaw | Element | None, seen: Observation) -> tuple[str, int] | None:
+    """Which of the page script's lists holds it, and where."""
+    lists = {"nodes": seen.elements, "flawed": seen.layout.flaws if seen.layout else ()}
+    return next(
+        ((name, at) for name, parts in lists.items() for at, one in enumerate(parts) if one is part), None
+    )
 
 
 def _is_choice(name: str, value: str) -> bool:

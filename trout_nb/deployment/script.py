@@ -21,6 +21,7 @@ _PARTS = (
     "acting",
     "masking",
 )
+_LAYOUT = ("parts", "paint", "reach", "text", "shapes", "spoilers", "flaws", "pointing")
 _CONCEPTS = ("loading", "cookies", "reject", "close", "accept", "search")
 _HOUR = 3_600_000
 
@@ -30,7 +31,7 @@ _CLOCK_SHIFTS = (0, (24 + 8) * _HOUR, -(32 * 24 + 8) * _HOUR)
 
 @cache
 def source(name: str) -> str:
-    return (files("trout_nb.deployment") / "scripts" / f"{name}.js").read_text(encoding="utf-8")
+    return files("trout_nb.deployment").joinpath(f"scripts/{name}.js").read_text(encoding="utf-8")
 
 
 @cache
@@ -45,6 +46,7 @@ def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence
     """
     conditions = {
         "take": visit.take,
+        "device": visit.device,
         "seeded": seeded,
         "clockShift": _CLOCK_SHIFTS[visit.take % len(_CLOCK_SHIFTS)],
         "wholeClock": whole_clock,
@@ -58,6 +60,9 @@ def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence
             'Object.defineProperty(window, "__trout", { value: trout });',
             f"const VOCABULARY = {_vocabulary()};",
             *map(source, _PARTS),
+            "{",
+            *(source(f"layout/{name}") for name in _LAYOUT),
+            "}",
             f"}})({json.dumps(conditions)}, {{}});",
         ]
     )

@@ -12,7 +12,7 @@ from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.script import script_for
 from trout_nb.deployment.tab import Tab
 from trout_nb.model.observation import Observation
-from trout_nb.model.visit import Visit
+from trout_nb.model.visit import Device, Visit
 
 
 class Session:
@@ -60,9 +60,10 @@ class Session:
         ]
 
     @contextlib.asynccontextmanager
-    async def tab(self) -> AsyncIterator[Tab]:
+    async def tab(self, device: Device | None = None) -> AsyncIterator[Tab]:
         """A tab to make one visit in. A session in sessionStorage lives in one tab, so its visits take turns."""
         async with self._turn if self._kept else contextlib.nullcontext():
+            self._idle.sort(key=lambda tab: tab.device == device)
             tab = self._idle.pop() if self._idle else await self._new_tab()
             try:
                 yield tab

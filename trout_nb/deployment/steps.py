@@ -1,4 +1,4 @@
-"""Takes a visit's steps on a settled page, with the real mouse and keyboard."""
+"""Takes a visit's steps on a settled page, with the real mouse or touch screen, and the keyboard."""
 
 import secrets
 from dataclasses import replace
@@ -60,7 +60,7 @@ async def _take_step(
     taken: dict[str, Any] = {"before": before, "opened": _own_texts(before, step, index)}
     tab.guarded.permission = Permission(writes=writes, control=_control(before, step, index))
     tab.since = tab.traffic.mark()
-    await tab.page.evaluate("() => { __trout.stepped = true; __trout.forgetTimers(); }")
+    await tab.page.evaluate("() => { __trout.noteShown(); __trout.stepped = true; __trout.forgetTimers(); }")
     if step.do == "submit":
         # Filling may redraw the form, so its button is looked for again.
         filled = await _fill(tab, before, index)
@@ -77,7 +77,7 @@ async def _take_step(
 
 async def click(tab: Tab, index: int, among: str = "nodes") -> None:
     if point := await tab.call("aim", among, index):
-        await tab.page.mouse.click(*point)
+        await tab.press(*point)
 
 
 async def type_into(tab: Tab, index: int, text: str) -> None:

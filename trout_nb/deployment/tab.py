@@ -9,8 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from playwright.async_api import CDPSession, Error, Frame, Page, ViewportSize
+from playwright.async_api import CDPSession, Error, Frame, Page
 
+from trout_nb.deployment import devices
 from trout_nb.deployment.database import user_id
 from trout_nb.deployment.guard import TabState
 from trout_nb.deployment.policy import Policy
@@ -22,6 +23,7 @@ from trout_nb.model.observation import (
     Alert,
     Element,
     Exchange,
+    Flaw,
     Moment,
     Observation,
     Picture,
@@ -30,14 +32,15 @@ from trout_nb.model.observation import (
 )
 from trout_nb.model.routes import generalise
 from trout_nb.model.urls import origin_of
-from trout_nb.model.visit import Sabotage, Visit
+from trout_nb.model.visit import Device, Sabotage, Visit
 
 Legible = Callable[[Observation], list[str]]
 """The texts of a screen that are no user's data, and so stay legible in its masked picture."""
 
 Entries = list[tuple[str, str]]
 
-WINDOW: ViewportSize = {"width": 1280, "height": 900}
+Focus = Callable[[Observation], Flaw | Element | None]
+"""What the picture of a screen is to point at."""
 
 _POLL = 0.05
 
@@ -61,6 +64,7 @@ class Tab:
         self.since = 0
         """Where in the traffic the last step began."""
         self.timeline: list[Moment] = []
+        self.device: Device = "desktop"
         self._cdp = cdp
         self._policy = policy
         self._root = root
@@ -82,8 +86,13 @@ class Tab:
     async def open(self, visit: Visit, url: str, script: str) -> None:
         """Starts loading `url`. What became of that is in the traffic."""
         # Going to the address that a page has, or to a part of it, would not load it afresh. A step may go back.
-        if self._frozen and ("#" in url or url == self.page.url or visit.steps):
+        if self._frozen and (
+            "#" in url or url == self.page.url or visit.steps or visit.device != self.device
+        ):
             await self._leave()
+        if visit.device != self.device:
+            self.device, self._drawn = visit.device, True
+            await devices.set_identity(self._cdp, self.device)
         await self._draw(whole=False)
         self._begin(visit)
         if visit.sabotage is Sabotage.SCRIPT_MISSING:
@@ -113,12 +122,13 @@ class Tab:
         self.guarded.documents, self.guarded.reply = 0, None
 
     async def _draw(self, whole: bool) -> None:
-        """Only a picture needs more than a corner painted. The page is laid out the same, and cannot tell."""
+        """Only a picture needs more than a corner painted."""
         if whole != self._drawn:
-            corner = {} if whole else {"viewport": {"x": 0, "y": 0, "width": 8, "height": 8, "scale": 1}}
-            metrics = {**WINDOW, "deviceScaleFactor": 1, "mobile": False, **corner}
-            await self._cdp.send("Emulation.setDeviceMetricsOverride", metrics)
+            await devices.set_window(self._cdp, self.device, whole)
             self._drawn = whole
+
+    async def press(self, x: float, y: float) -> None:
+        await (devices.tap(self._cdp, x, y) if self.device == "phone" else self.page.mouse.click(x, y))
 
     async def park(self) -> None:
         """Ends the visit, once no renewed session is on its way to it."""
@@ -249,10 +259,12 @@ class Tab:
                 what,
             )
 
-    async def picture(self, legible: list[str]) -> Picture | None:
+    async def picture(self, legible: list[str], pointing_at: tuple[str, int] | None) -> Picture | None:
         """Masking changes the page, so this is the last thing that a visit does."""
         with contextlib.suppress(Error):
             await self._draw(whole=True)
+            if pointing_at:
+                await self.call("pointAt", *pointing_at)
             original = await self._capture({})
             if view := await self.call("mask", legible):
                 return Picture(original, await self._capture({"clip": {**view, "scale": 0.5}}))

@@ -52,6 +52,7 @@ async def replay_here(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scen
         (scenario for scenario in chosen if not changes_data(job, scenario)),
         key=lambda scenario: (
             scenario.kind == "authorization",
+            scenario.device != "desktop",
             scenario.kind != "screen",
             scenario.lead is not None,
         ),

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 
-from trout_nb.baseline import drafts, exploration
+from trout_nb.baseline import drafts, exploration, phones
 from trout_nb.baseline.gaps import rank_gaps
 from trout_nb.baseline.notices import ALREADY_WRONG
 from trout_nb.baseline.selection import matches
@@ -74,7 +74,8 @@ async def propose(job: Job, count: int) -> SuiteRecord:
             plan = (await look_with(job, visitor)).plan
             gaps = rank_gaps(job.source, plan, baseline, job.folder.facts().intent)
             # The role that sees most of a screen: the first account, or else the visitor.
-            ready = sorted(plan.ready, key=lambda subject: subject.role == "primary")
+            ready = [subject for subject in plan.ready if subject.is_on(job.deployment.devices[:1])]
+            ready.sort(key=lambda subject: subject.role == "primary")
             best = {(s.kind, s.target): s for s in ready if s.key not in covered and s.role != "secondary"}
             chosen = [
                 best[gap.kind, gap.target] for gap in gaps if (gap.kind, gap.target) in best and not gap.needs
@@ -102,8 +103,11 @@ class Builder:
         self._job = job
         self._visitor = visitor
         self._only = only
+        self._device = job.deployment.devices[0]
         self._baseline = {scenario.key: scenario for scenario in baseline}
-        self._unreviewed = dict(self._baseline)
+        self._unreviewed = {
+            key: old for key, old in self._baseline.items() if old.is_on(job.deployment.devices)
+        }
         self._trials = Trials(job, visitor, self._baseline, anew)
         self._ids = {scenario.id for scenario in baseline}
         self._still_hold: list[str] = []
@@ -116,7 +120,7 @@ class Builder:
             {
                 trial.subject.target: trial.limit
                 for _, trial in self.kept
-                if trial.limit and not trial.subject.steps
+                if trial.limit and not trial.subject.steps and trial.subject.device == self._device
             }.values()
         )
 
@@ -132,11 +136,13 @@ class Builder:
         await self._visitor.visit_unknown_path()
         glances = await asyncio.gather(*map(self._trials.glance, ready))
         wanted = list(filter(self._wants, ready))
-        meter = Meter(len(wanted) + sum(map(self._wants, exploration.trials(glances))))
+        meter = Meter(len(wanted) + sum(map(self._wants, exploration.trials(self._on_first_device(glances)))))
         screens = {tried.trial.subject.key: tried for tried in await self.record_screens(wanted, meter)}
         unchanged = {key for key, tried in screens.items() if tried.unchanged}
         offering = [screens[g.subject.key].trial if g.subject.key in screens else g for g in glances]
-        pending = list(filter(self._wants, exploration.trials(offering)))
+        first = self._on_first_device(offering)
+        others = [trial for trial in offering if trial.subject.device != self._device]
+        pending = list(filter(self._wants, exploration.trials(first)))
         forms: list[Subject] = []
 
         def make(subject: Subject) -> Awaitable[Tried]:
@@ -144,18 +150,26 @@ class Builder:
             parent = subject.model_copy(update={"kind": kind, "steps": subject.steps[:-1]})
             return self._trials.make(subject, on_unchanged_screen=parent.key in unchanged)
 
-        while pending:
+        while pending or others:
             forms += [subject for subject in pending if subject.kind == "write"]
             clicks = [subject for subject in pending if subject.kind != "write"]
             meter.total = meter.done + len(clicks) + len(forms)
             self._take(tried := await self._job.each("Trying controls", clicks, make, meter))
             unchanged.update(one.trial.subject.key for one in tried if one.unchanged)
-            further = (one.trial.subject.taking(offer.step) for one in tried for offer in one.trial.offers)
-            pending = list(filter(self._wants, further))
+            further = [subject for one in tried for subject in self._further(one.trial)]
+            further += phones.trials(others, first, [one.trial for one in tried], self._baseline)
+            pending, others = list(filter(self._wants, further)), []
         # Forms come last: on a disposable deployment they change the data that everything else reads.
         meter.total = meter.done + len(forms)
         self._take(await self._job.each("Trying forms", forms, make, meter))
         await self._record_named()
+
+    def _on_first_device(self, trials: Sequence[Trial]) -> list[Trial]:
+        return [trial for trial in trials if trial.subject.device == self._device]
+
+    def _further(self, trial: Trial) -> list[Subject]:
+        offers = (offer for offer in trial.offers if offer.leads_on or trial.subject.device == self._device)
+        return list(dict.fromkeys(trial.subject.taking(offer.step) for offer in offers))
 
     async def record_screens(self, subjects: Sequence[Subject], meter: Meter | None = None) -> list[Tried]:
         """An authorization comes after the screens, whose visits it uses."""
@@ -232,7 +246,12 @@ class Builder:
     def _hand_over(self, old: Scenario, steps: tuple[Step, ...]) -> None:
         """A scenario whose control was renamed has been recorded under the new name, and takes the old one's id."""
         for index, (new, trial) in enumerate(self.kept if steps else ()):
-            if (new.target, new.role, _names(new.steps)) == (old.target, old.role, _names(steps)):
+            if (new.target, new.role, new.device, _names(new.steps)) == (
+                old.target,
+                old.role,
+                old.device,
+                _names(steps),
+            ):
                 self.kept[index] = drafts.inherit(new, old), trial
 
 

@@ -1,9 +1,11 @@
 """The look: probe the deployment, and plan."""
 
+from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from trout_nb.baseline import notices, plan, requests, soundness
 from trout_nb.baseline.checks.landing import route_landed
+from trout_nb.baseline.layout_notices import Flawed, layout_notices
 from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal
 from trout_nb.baseline.survey import Probe
@@ -15,19 +17,24 @@ from trout_nb.engine.visitor import Visitor
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import Notice, Screen, WarningCode
+from trout_nb.model.observation import Flaw, Layout, Observation, Picture
 from trout_nb.model.plan import LookRecord, VisitSummary
+from trout_nb.store.evidence import EvidenceFolder
 
 _NAMED = 5
+_PICTURED = 40
 
 
 async def look(job: Job, roles: list[str] | None = None) -> LookRecord:
     """With `roles`, only those are probed and nothing is stored."""
     with obstacles_as_errors():
         async with job.visiting() as visitor:
-            return await look_with(job, visitor, roles)
+            return await look_with(job, visitor, roles, pictures=roles is None)
 
 
-async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) -> LookRecord:
+async def look_with(
+    job: Job, visitor: Visitor, roles: list[str] | None = None, pictures: bool = False
+) -> LookRecord:
     survey = await Prober(job, visitor).survey(roles or job.deployment.roles)
     app = visitor.app
     planned = plan.make_plan(job.source, survey, app, bool(job.deployment.api_url))
@@ -42,6 +49,7 @@ async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) 
         job.folder.save_plan(planned)
         job.folder.update_facts(wanted=plan.wanted_facts(planned), found=visitor.browser.found)
     linked = sorted({subject.target for subject in planned.ready} & survey.linked_from.keys())
+    flawed = layout_notices(job.source, survey, app)
     return LookRecord(
         url=job.deployment.url,
         map=job.source.model_copy(
@@ -56,11 +64,29 @@ async def look_with(job: Job, visitor: Visitor, roles: list[str] | None = None) 
                 for note in notes(job, visitor)
             ),
             *notices.notices_of(job.source, survey, app),
+            *(one.notice for one in flawed),
         ),
         observations=tuple(
             _sighting(p, app) for p in survey.sorted() if not roles or p.subject.role in roles
         ),
         blocked_requests=visitor.browser.guard.blocked(),
+        pictures=await _pictures(job, visitor, flawed[:_PICTURED]) if pictures else {},
+    )
+
+
+async def _pictures(job: Job, visitor: Visitor, flawed: Sequence[Flawed]) -> dict[str, str]:
+    async def take(one: Flawed) -> Picture | None:
+        def focus(seen: Observation) -> Flaw | None:
+            return next(
+                (flaw for flaw in (seen.layout or Layout()).flaws if flaw.kind == one.flaw.kind), None
+            )
+
+        path = one.probe.seen.visit.path
+        return (await visitor.observe(one.probe.subject, path, picture=True, focus=focus)).picture
+
+    taken = zip(flawed, await job.each("Taking pictures", flawed, take), strict=True)
+    return EvidenceFolder(job.folder.root).keep_look(
+        {one.notice.message: found for one, found in taken if found}
     )
 
 

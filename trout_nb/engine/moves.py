@@ -18,7 +18,7 @@ class Moves:
         self._visitor = visitor
         self._unasked = {
             (scenario.target, scenario.role): scenario
-            for scenario in suite
+            for scenario in sorted(suite, key=lambda scenario: scenario.device == "desktop")
             if scenario.kind == "screen" and not scenario.refused and not parameters(scenario.target)
         }
         self._turn = asyncio.Lock()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from trout_nb.baseline import harness, plan, requests, samples, targets
+from trout_nb.baseline import harness, phones, plan, requests, samples, targets
 from trout_nb.baseline.hidden_rows import table_subjects
 from trout_nb.baseline.refusal import is_entrance, refusal, sent_to_sign_in, stayed
 from trout_nb.baseline.survey import Probe, Survey
@@ -23,6 +23,7 @@ class Prober:
         self._known = visitor.app
         self._screens = {screen.route: screen for screen in reversed(job.source.screens)}
         self._survey = Survey([ANONYMOUS])
+        self._device, *self._other_devices = job.deployment.devices
 
     async def survey(self, roles: Sequence[str]) -> Survey:
         survey, self._visitor.keeps_all = self._survey, True
@@ -41,6 +42,12 @@ class Prober:
         await self._look_again_for_ids()
         self._drop_dead_sessions()
         self._require_backends()
+        shown = [probe for probe in survey.sorted("screen") if not plan.unreachable(probe, self._known)]
+        for device in self._other_devices:
+            subjects = phones.screens(shown, device, self._known)
+            survey.on_other_devices += filter(
+                None, await self._job.each(f"Visiting on a {device}", subjects, self._see)
+            )
         for probe in await self._job.each("Calling endpoints", self._endpoints(), self._probe):
             survey.add(probe)
         crossings = [
@@ -54,7 +61,7 @@ class Prober:
         if doubt := self._visitor.doubts.of_screen("/"):
             self._survey.doubts["screen", "/"] = doubt
             return
-        home = await self._see(Subject(kind="screen", target="/", role=ANONYMOUS))
+        home = await self._see(Subject(kind="screen", target="/", role=ANONYMOUS, device=self._device))
         if home and (obstacle := harness.trouble(home.seen)):
             raise obstacle
         if home and any(element.to.startswith(f"{home.seen.root}/#/") for element in home.seen.elements):
@@ -63,7 +70,9 @@ class Prober:
     async def _crawl(self) -> None:
         """Screens without parameters come first, and shorter routes before longer: they give the ids."""
         while pending := [
-            Subject(kind="screen", target=route, role=role, source=self._source_of(route))
+            Subject(
+                kind="screen", target=route, role=role, device=self._device, source=self._source_of(route)
+            )
             for route in self._known.routes
             for role in self._survey.roles
             if ("screen", route, role) not in self._survey.probes

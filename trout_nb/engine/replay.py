@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from trout_nb.baseline import harness, requests, samples
+from trout_nb.baseline import components, exploration, harness, requests, samples
 from trout_nb.baseline.checks.interface import HasElement, RowLinks
-from trout_nb.baseline.judge import additions, failure_of, judge, sentence
+from trout_nb.baseline.judge import Judgement, additions, failure_of, judge, sentence
 from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal, stayed
 from trout_nb.baseline.renamed import steps_followed
@@ -31,6 +31,8 @@ class _Try:
     seen: Observation
     changes: tuple[str, ...] = ()
     may_be_the_rows: bool = False
+    file: str = ""
+    """The one that draws what failed."""
 
     @property
     def passed(self) -> bool:
@@ -146,6 +148,7 @@ class Replayer:
         judgement = judge(scenario, seen, app)
         if any(finding.fails and isinstance(finding.check, HasElement) for finding in judgement.findings):
             await self._moves.note(scenario, seen)
+            seen = await self._with_menus(scenario, seen, judgement)
             judgement = judge(scenario, seen, app)
         for finding in judgement.findings:
             if finding.miss:
@@ -170,16 +173,24 @@ class Replayer:
             verdict = {"classification": obstacle.classification, "message": str(obstacle)}
             return _Try(attempt.model_copy(update=verdict), seen)
         if failures := judgement.failures:
-            message = sentence(scenario, failures[0])
+            file = components.file_of(judgement.culprit, self._job.source, scenario.source)
+            message = sentence(scenario, failures[0], file)
             verdict = {"classification": "assertion_failure", "message": message}
             attempt = attempt.model_copy(update={**verdict, "failures": failures})
-            return _Try(attempt, seen, judgement.changes, judgement.may_be_the_rows)
+            return _Try(attempt, seen, judgement.changes, judgement.may_be_the_rows, file)
         if strangers := self._strangers(seen):
             message = (
                 f"The app now calls {', '.join(strangers)}, which the baseline does not know. It was blocked."
             )
             attempt = attempt.model_copy(update={"classification": "contract_mismatch", "message": message})
         return _Try(attempt, seen, (*judgement.changes, *additions(scenario, seen, app)))
+
+    async def _with_menus(self, scenario: Scenario, seen: Observation, judgement: Judgement) -> Observation:
+        """If the frame has lost a part, its new buttons are pressed, to see whether one brings that out."""
+        lost = any(f.fails and isinstance(f.check, HasElement) and f.check.frame for f in judgement.findings)
+        openers = exploration.new_openers(scenario, seen) if lost and scenario.kind == "screen" else []
+        menus = [await self._visitor.observe(scenario.taking(step), seen.visit.path) for step in openers]
+        return replace(seen, menus=tuple(menu for menu in menus if menu.path == seen.path and not menu.stuck))
 
     def _strangers(self, seen: Observation) -> list[str]:
         configured = self._job.deployment.third_parties
@@ -218,6 +229,7 @@ class Replayer:
         ).model_copy(
             update={
                 "failures": last.attempt.failures if failed else (),
+                "source": last.file if failed else scenario.source,
                 "changes": last.changes,
                 "limit": last.seen.limit,
                 "access": self._access(scenario, last) if failed or last.passed else None,

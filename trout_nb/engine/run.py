@@ -37,9 +37,15 @@ async def run(
     """Replays what is chosen, and reports the rest of `suite` as skipped. What fails is tried on `base` too."""
     started, clock = datetime.now(UTC), time.monotonic()
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    batch = await _afresh(job, suite, [s for s in suite if s.id in choice.reasons], replay)
+    chosen = [scenario for scenario in suite if scenario.id in choice.reasons]
+    off = [scenario for scenario in chosen if not scenario.is_on(job.deployment.devices)]
+    batch = await _afresh(job, suite, [s for s in chosen if s.is_on(job.deployment.devices)], replay)
     judged = {outcome.id: outcome for outcome in batch.outcomes}
     said = [*choice.notes, *job.deployment.notes, *batch.notes]
+    if off:
+        said.append(
+            f"The {off[0].device}'s scenarios were left out, since `devices` in config.yaml lacks it."
+        )
     if base:
         failed = {s.id: s for s in suite if s.id in judged and judged[s.id].failures}
         on_base = (await _afresh(replace(job, deployment=base), suite, [*failed.values()], replay)).outcomes

@@ -150,8 +150,9 @@ class Trials:
             scenario=scenario,
             held_back=subject.held_back(str(outcome)) if isinstance(outcome, Unlearnable) else None,
             offers=exploration.offers(subject, takes, app) if scenario or subject.steps else (),
+            opens_dialog=bool(scenario) and exploration.opens_dialog(first),
             limit=exploration.limit_on(subject, first, app) if scenario else "",
-            looks=_digest(subject.role, first.texts, sorted(first.looks)) if distinct else "",
+            looks=_digest(subject.role, subject.device, first.texts, sorted(first.looks)) if distinct else "",
         )
         said = f"{len(scenario.checks)} checks" if scenario else outcome or "no effect"
         debug("learn", "%s, from %d visits: %s", subject.make_id(), len(takes), said)

@@ -1,22 +1,25 @@
 """Turns what a scenario visits into visits: it finds ids afresh, and plays both roles of an authorization."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
-from trout_nb.baseline import samples
+from trout_nb.baseline import flaws, samples
 from trout_nb.baseline.checks import privacy
 from trout_nb.baseline.checks.effects import column_reads
 from trout_nb.baseline.checks.finds import Finds
 from trout_nb.baseline.checks.interface import HasElement
 from trout_nb.baseline.checks.replies import Reply
+from trout_nb.baseline.judge import judge
 from trout_nb.baseline.targets import Doubts
 from trout_nb.deployment.browser import Browser
+from trout_nb.deployment.tab import Focus
 from trout_nb.engine.database import DatabaseReader
 from trout_nb.model import routes
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Exchange, Observation, words
+from trout_nb.model.observation import Element, Exchange, Flaw, Observation, words
 from trout_nb.model.scenario import IdSource, Scenario, Subject
 from trout_nb.model.settings import Deployment
 from trout_nb.model.source_index import SourceIndex
@@ -43,6 +46,8 @@ class Visitor:
         self._offers: dict[tuple[str, str], Observation] = {}
         self._turns: dict[tuple[str, str], asyncio.Lock] = {}
         self._kept: dict[Visit, Observation] = {}
+        self._device = deployment.devices[0]
+        browser.less_data = lambda seen: flaws.less_data(seen, self.as_recorded)
 
     @property
     def as_recorded(self) -> AppIndex:
@@ -80,7 +85,8 @@ class Visitor:
 
     def remember(self, seen: Observation) -> None:
         """Keeps a screen that gives ids, so that it need not be visited again for them."""
-        self._offers[seen.visit.role, seen.visit.target] = replace(seen, picture=None)
+        if seen.visit.device == self._device:
+            self._offers[seen.visit.role, seen.visit.target] = replace(seen, picture=None)
 
     def offer_to(self, subject: Subject) -> Observation | None:
         """The screen in which ids for `subject` were last looked for."""
@@ -106,7 +112,9 @@ class Visitor:
         picture: bool = False,
         reuse: bool = False,
         row: int = 0,
+        focus: Focus | None = None,
     ) -> Observation:
+        """Unless there is another `focus`, the picture of a scenario points at what fails."""
         finds = subject.checks_of(Finds) if isinstance(subject, Scenario) else []
         visit = Visit(
             subject.role,
@@ -120,11 +128,14 @@ class Visitor:
             and all(step.may_write for step in subject.steps[-1:]),
             row=row,
             search_by=finds[0].searched_field if finds else "",
+            device=subject.device,
         )
         if subject.owner:
             return await self._cross(subject.owner, visit, picture, reuse)
         stored = await self.database.behind(subject, afresh=not reuse)
-        seen = stored(await self._make(visit, picture, reuse))
+        if isinstance(subject, Scenario) and not focus:
+            focus = partial(self._culprit, subject, stored)
+        seen = stored(await self._make(visit, picture, reuse, focus))
         reads = column_reads(seen, self.app) if subject.kind == "write" else []
         return replace(seen, replays=await self._replay(visit, reads, reuse)) if reads else seen
 
@@ -132,15 +143,24 @@ class Visitor:
         """Learns what the app shows for a path that it does not have."""
         async with self._turns.setdefault((ANONYMOUS, routes.NOWHERE), asyncio.Lock()):
             if self.app.nowhere is None:
-                self.app.nowhere = await self._make(Visit(ANONYMOUS, "/*", routes.NOWHERE), reuse=True)
+                self.app.nowhere = await self._make(
+                    Visit(ANONYMOUS, "/*", routes.NOWHERE, device=self._device), reuse=True
+                )
 
-    async def _make(self, visit: Visit, picture: bool = False, reuse: bool = False) -> Observation:
+    def _culprit(
+        self, scenario: Scenario, stored: Callable[[Observation], Observation], seen: Observation
+    ) -> Flaw | Element | None:
+        return judge(scenario, stored(seen), self.as_recorded).culprit
+
+    async def _make(
+        self, visit: Visit, picture: bool = False, reuse: bool = False, focus: Focus | None = None
+    ) -> Observation:
         if visit.sabotage and visit.sabotage.needs_own_visit:
             return await self.browser.observe(visit)
         kept = self._kept.get(_plain(visit)) if reuse else None
         if kept and (kept.picture or visit.base or not picture) and (kept.sabotaged or not visit.sabotage):
             return replace(kept, visit=visit)
-        seen = await self.browser.observe(visit, self.app.legible if picture else None)
+        seen = await self.browser.observe(visit, self.app.legible if picture else None, focus)
         if self.keeps_all or (reuse and visit.base == "api" and "://" in visit.path):
             self.keep(seen)
         return seen
@@ -179,7 +199,9 @@ class Visitor:
         key = role, lead.screen
         async with self._turns.setdefault(key, asyncio.Lock()):
             if key not in self._offers and (paths := await self._paths(lead.screen, role, lead.via)):
-                self.remember(await self._make(Visit(role, lead.screen, paths[0]), reuse=True))
+                self.remember(
+                    await self._make(Visit(role, lead.screen, paths[0], device=self._device), reuse=True)
+                )
         return self._offers.get(key)
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import cache
 from importlib.metadata import entry_points
@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from trout_nb.model.app_index import AppIndex
-from trout_nb.model.observation import Observation
+from trout_nb.model.observation import Element, Flaw, Observation
 from trout_nb.model.record import Record
 from trout_nb.model.visit import Sabotage
 
@@ -60,6 +60,7 @@ class Blame(IntEnum):
     ARRIVAL = 30
     HEALTH = 40
     EFFECT = 50
+    LAYOUT = 55
     INTERFACE = 60
     DATA = 70
     DETAIL = 90
@@ -78,6 +79,8 @@ class Miss:
     """A user would not call it broken, so it is listed as a change."""
     exposes: bool = False
     """What was kept from this role is now shown to it."""
+    about: Flaw | Element | None = field(default=None, compare=False)
+    """The part of the observation that the picture is to point at."""
 
 
 @dataclass(frozen=True)

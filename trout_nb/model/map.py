@@ -238,6 +238,7 @@ class WarningCode(StrEnum):
     LOST_VALUE = "lost_value"
     BLANK_SCREEN = "blank_screen"
     ENDLESS_LOADING = "endless_loading"
+    LAYOUT = "layout"
     REQUEST_BLOCKED = "request_blocked"
     THIRD_PARTY_NEEDED = "third_party_needed"
 
@@ -255,6 +256,13 @@ class Notice(Item):
     file: str | None = None
     line: int | None = None
     fix: str | None = None
+
+
+class FilePhrases(Item):
+    """The texts and class names that one file spells, one on each line."""
+
+    file: str
+    phrases: str
 
 
 class Skipped(Item):
@@ -298,6 +306,7 @@ class Map(Item):
     skipped: tuple[Skipped, ...] = ()
     files_read: int = 0
     phrases: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
+    phrases_by_file: tuple[FilePhrases, ...] = Field(default=(), exclude=True, repr=False)
     screen_states: tuple[ScreenState, ...] = Field(default=(), exclude=True, repr=False)
     names: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
     public_keys: tuple[tuple[str, str], ...] = Field(default=(), exclude=True, repr=False)

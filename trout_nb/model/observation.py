@@ -14,6 +14,21 @@ Party = Literal["site", "api", "supabase", "provider", "third"]
 Region = Literal["frame", "main", "dialog"]
 """`frame` is what surrounds every screen: header, navigation, side bar and footer."""
 
+FlawKind = Literal[
+    "shrunk",
+    "sideways",
+    "out_of_reach",
+    "under_another",
+    "overlapping",
+    "cut_off",
+    "squeezed",
+    "faint",
+    "collapsed",
+    "stretched",
+    "sizeless",
+    "bare",
+]
+
 ENDLESS_REDIRECTS = 310
 """The status of a visit that is sent round for ever. It is Chromium's number for that, not HTTP's."""
 
@@ -49,6 +64,10 @@ class Element:
     covered: bool = False
     handled: bool | None = None
     """Whether a button or a menu item has anything to do when it is pressed. None where the page does not tell."""
+    named: bool = False
+    """A control has a name that a screen reader would say."""
+    tabbable: bool = False
+    """The keyboard reaches a control, or the group in which the arrow keys lead to it."""
     form: int | None = None
     rows: tuple[int, ...] = ()
     """The rows that it stands in, as indexes into `Observation.rows`."""
@@ -75,6 +94,35 @@ class Row:
     clickable: bool = False
     covered: bool = False
     region: Region = "main"
+
+
+@dataclass(frozen=True, repr=False)
+class Flaw:
+    """Something that is on the screen and cannot be read or reached."""
+
+    kind: FlawKind
+    element: Element
+    """Its role may also be a plain noun, such as `text`, `table` or `bar`."""
+    other: Element | None = None
+    """What it lies over or under."""
+    headings: tuple[Element, ...] = ()
+    """Those before it, the nearest first."""
+    classes: tuple[str, ...] = ()
+    """Its `class` attribute and those of its ancestors, by which its source is found."""
+    pixels: int = 0
+    with_less_data: bool = True
+    """It is still there when the screen's data is cut short."""
+
+
+@dataclass(frozen=True, repr=False)
+class Layout:
+    """What geometry and paint show of a screen or, after a step, of what the step brought out."""
+
+    flaws: tuple[Flaw, ...] = ()
+    charts: int = 0
+    """How many charts have marks."""
+    possible: tuple[FlawKind, ...] = ()
+    """The kinds of flaw that its parts could have. With no picture, none can be stretched."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -169,6 +217,7 @@ class Observation:
     """The limit that kept part of the visit from being read, if one did."""
     spinners: int = 0
     styled: bool = False
+    layout: Layout | None = None
     exchanges: tuple[Exchange, ...] = ()
     errors: tuple[str, ...] = ()
     logged: tuple[str, ...] = field(default=(), compare=False)
@@ -191,6 +240,10 @@ class Observation:
     """What each step before the last one led to."""
     sabotaged: "Observation | None" = field(default=None, compare=False)
     """The same visit with its `sabotage`, where that needs no visit of its own."""
+    spoiled: dict[FlawKind, Layout] = field(default_factory=dict, compare=False)
+    """In a visit with a `sabotage`: the layout after the page was given each kind of flaw."""
+    menus: "tuple[Observation, ...]" = ()
+    """If part of the frame is gone, what each new button there brought out."""
     owner: "Observation | None" = None
     """For an authorization visit: what the account that owns the data saw at the same address."""
     replays: tuple[Exchange, ...] = ()

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from pydantic import Field
+
 from trout_nb.model.map import Map, Notice
 from trout_nb.model.record import Record
 from trout_nb.model.scenario import Kind, Subject
@@ -81,6 +83,8 @@ class LookRecord(Record):
     warnings: tuple[Notice, ...]
     observations: tuple[VisitSummary, ...] = ()
     blocked_requests: tuple[BlockedRequest, ...] = ()
+    pictures: dict[str, str] = Field(default_factory=dict)
+    """For the message of each layout warning, the file that shows it."""
 
 
 class Diagnosis(Record):

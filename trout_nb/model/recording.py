@@ -31,6 +31,8 @@ def _bare(seen: Observation) -> Observation:
         seen,
         picture=None,
         sabotaged=None,
+        spoiled={},
+        menus=tuple(map(_bare, seen.menus)),
         arrival=seen.arrival if seen.visit.target == "/" else None,
         owner=seen.owner and _bare(seen.owner),
     )
@@ -41,6 +43,8 @@ class Offer(Record):
 
     step: Step
     in_frame: bool = False
+    leads_on: bool = False
+    """It is the item by which a phone's menu shows that it leads somewhere."""
 
 
 class Trial(Record):
@@ -53,6 +57,7 @@ class Trial(Record):
     scenario: Scenario | None = None
     held_back: HeldBack | None = None
     offers: tuple[Offer, ...] = ()
+    opens_dialog: bool = False
     limit: str = ""
     """What was left out because there was too much of it."""
     looks: str = ""

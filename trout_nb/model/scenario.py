@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, StringConstraints, model_validator
@@ -9,12 +10,11 @@ from pydantic import Field, StringConstraints, model_validator
 from trout_nb.model.check import AnyCheck, Check
 from trout_nb.model.flat_check import unflatten
 from trout_nb.model.record import Record
-from trout_nb.model.visit import Base, Step
+from trout_nb.model.visit import Base, Device, Step
 
 Kind = Literal["screen", "endpoint", "interaction", "write", "authorization"]
 
 Where = Literal["live"]
-Device = Literal["desktop"]
 
 VERSION = 3
 """Of a stored scenario. From version 3 on, each kind of check has keys of its own."""
@@ -55,7 +55,23 @@ class Subject(Record):
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.kind, self.target, self.role, self.owner, self.steps, *filter(None, [self.hidden])
+        return (
+            self.kind,
+            self.target,
+            self.role,
+            self.owner,
+            self.steps,
+            *filter(None, [self.hidden, self._phone]),
+        )
+
+    @property
+    def _phone(self) -> str:
+        """What tells it from the same on a desktop, which goes unsaid."""
+        return "" if self.device == "desktop" else self.device
+
+    def is_on(self, devices: Collection[Device]) -> bool:
+        """An endpoint or a table is the same on any device."""
+        return self.device in devices or self.base is not None or self.is_table
 
     @property
     def is_table(self) -> bool:
@@ -70,7 +86,7 @@ class Subject(Record):
         """Such as `/orders, signed in, after clicking "Export"`."""
         who = {"anonymous": "signed out", "primary": "signed in"}.get(self.role, f"signed in as {self.role}")
         after = f", after {' and '.join(map(str, self.steps[:steps]))}" if steps else ""
-        return f"{self.target}, {who}{after}"
+        return f"{self.target}, {who}{self._phone and f', on a {self._phone}'}{after}"
 
     @property
     def without_checks(self) -> "Subject":
@@ -83,7 +99,8 @@ class Subject(Record):
 
     def held_back(self, reason: str) -> "HeldBack":
         after = f"after {' and '.join(map(str, self.steps))}, " if self.steps else ""
-        return HeldBack(target=self.target, role=self.role, kind=self.kind, reason=f"{after}{reason}")
+        reason = f"{self._phone and f'on a {self._phone}, '}{after}{reason}"
+        return HeldBack(target=self.target, role=self.role, kind=self.kind, reason=reason)
 
     def make_id(self, unique: bool = False) -> str:
         """A readable id, such as `screen-orders-primary`. `unique` tells apart two that read alike."""
@@ -93,7 +110,7 @@ class Subject(Record):
         slug = "-".join(re.findall(r"[^\W_]+", " ".join([target, *doing, owner]).lower()))
         if unique or len(slug.encode()) > 120:
             slug = f"{slug[:30]}-{hashlib.sha256(repr(self.key).encode()).hexdigest()[:6]}"
-        return f"{self.kind}-{slug}-{self.role}"
+        return f"{self.kind}-{slug}-{self.role}{self._phone and f'-{self._phone}'}"
 
 
 class Scenario(Subject):

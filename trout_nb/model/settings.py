@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_va
 from trout_nb.model.errors import SetupError
 from trout_nb.model.record import Record
 from trout_nb.model.urls import clean_url, host_of, socket_of
-from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.visit import ANONYMOUS, DEVICES, Device
 
 
 def _url(typed: str) -> str:
@@ -28,6 +28,17 @@ def _host(typed: str) -> str:
 
 def _several(value: Any) -> Any:
     return () if value is None else [value] if isinstance(value, str) else value
+
+
+def _devices(typed: Any) -> tuple[Device, ...]:
+    names = set(
+        re.findall(
+            r"[^\s,]+", " ".join(map(str, typed if isinstance(typed, list | tuple) else [typed])).lower()
+        )
+    )
+    if not names or not names <= set(DEVICES):
+        raise ValueError(f"Give {' or '.join(DEVICES)}, or both, as in `devices: [{', '.join(DEVICES)}]`.")
+    return tuple(device for device in DEVICES if device in names)
 
 
 Url = Annotated[str, AfterValidator(_url)]
@@ -89,6 +100,7 @@ class Config(Record):
     entrypoints: Annotated[tuple[Entrypoint, ...], BeforeValidator(_several)] = ()
     third_parties: Annotated[tuple[ThirdParty, ...], BeforeValidator(_several)] = ()
     paths: Texts = ()
+    devices: Annotated[tuple[Device, ...], BeforeValidator(_devices)] = DEVICES
 
 
 class Found(Record):
@@ -124,6 +136,8 @@ class Deployment:
     disposable: bool = False
     reset: str | None = None
     third_parties: tuple[ThirdParty, ...] = ()
+    devices: tuple[Device, ...] = DEVICES
+    """Everything is visited on the first. The other gets each screen once, with its dialogs and its menu."""
     found: Found = field(default_factory=Found)
     guest: bool = False
     """The URL is no entrypoint's, so it is visited signed out."""

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Literal
 
 from trout_nb.model.record import Record
-from trout_nb.model.scenario import Device, Kind, Shard, Where
-from trout_nb.model.visit import ANONYMOUS
+from trout_nb.model.scenario import Kind, Shard, Where
+from trout_nb.model.visit import ANONYMOUS, Device
 
 Classification = Literal[
     "passed",

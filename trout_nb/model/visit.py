@@ -10,6 +10,9 @@ ANONYMOUS = "anonymous"
 
 Base = Literal["site", "api", "supabase"]
 
+Device = Literal["desktop", "phone"]
+DEVICES: tuple[Device, ...] = ("desktop", "phone")
+
 
 class Sabotage(StrEnum):
     """A break that is made inside the browser. The server is never told."""
@@ -67,3 +70,4 @@ class Visit:
     """Which row's control its first step uses, where several rows have it."""
     search_by: str = ""
     """The fetched field that a search takes its term from."""
+    device: Device = "desktop"

@@ -27,7 +27,7 @@ from trout_nb.source.frameworks.protocol import (
 )
 from trout_nb.source.inventory import omissions, requests, services
 from trout_nb.source.inventory.operations import data_operations, server_actions, tables
-from trout_nb.source.inventory.own_text import names, phrases
+from trout_nb.source.inventory.own_text import names, phrases, phrases_by_file
 from trout_nb.source.inventory.public_keys import public_keys
 from trout_nb.source.inventory.reach import Reach
 from trout_nb.source.inventory.screens import screen_states, screens
@@ -134,6 +134,7 @@ def _draw_up(
         environment_variables=tuple(sorted({name for module in modules for name, _ in module.variables})),
         warnings=warnings(Exposure(app, schema, operations)),
         phrases=phrases(app),
+        phrases_by_file=phrases_by_file(app),
         names=names(app, schema),
         public_keys=public_keys(app),
         # These two wait for the traces, on which other cores have been at work meanwhile.

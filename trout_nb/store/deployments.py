@@ -22,6 +22,7 @@ def resolve(folder: Folder, choice: str | None = None, trusting: bool = False) -
         url=url,
         samples=_samples(folder, given, guest=entrypoint is None),
         third_parties=config.third_parties,
+        devices=config.devices,
         found=folder.facts().found,
     )
     if entrypoint is None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from trout_nb.model.observation import Picture
@@ -25,6 +26,14 @@ class EvidenceFolder:
 
     def approve(self, scenario_id: str) -> None:
         self.keep_picture(scenario_id, load_picture(self.recorded(scenario_id, draft=True)))
+
+    def keep_look(self, pictures: Mapping[str, Picture]) -> dict[str, str]:
+        """Saves these in place of the last look's, and gives the file of each."""
+        shutil.rmtree(folder := self._path / "look", ignore_errors=True)
+        files = {name: folder / f"{number}.jpg" for number, name in enumerate(pictures, 1)}
+        for name, file in files.items():
+            save_picture(file, pictures[name])
+        return {name: str(file) for name, file in files.items()}
 
     def keep_failure(
         self, run_id: str, scenario_id: str, after: Picture | None, evidence: Evidence

@@ -15,7 +15,7 @@ from trout_nb.store import home
 if TYPE_CHECKING:
     import pandas as pd
 
-VERSION = 1
+VERSION = 2
 
 
 def database(root: Path) -> Path:
@@ -36,11 +36,23 @@ def connect(root: Path) -> Iterator[sqlite3.Connection]:
                 connection.executescript(
                     f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {VERSION}; COMMIT;"
                 )
+            if version == 1:
+                _add_devices(connection)
             with connection:
                 yield connection
     except sqlite3.Error as error:
         hint = "Check the disk's free space. If the file is damaged, move it aside to start a new history."
         raise SetupError("bad_history", f"Cannot use {path}: {error}.", hint) from None
+
+
+def _add_devices(connection: sqlite3.Connection) -> None:
+    """Version 1 knew only the desktop."""
+    with connection:
+        connection.execute("BEGIN IMMEDIATE")
+        # Another process may have been first.
+        if connection.execute("PRAGMA user_version").fetchone() == (1,):
+            connection.execute("ALTER TABLE attempts ADD COLUMN device TEXT NOT NULL DEFAULT 'desktop'")
+            connection.execute("PRAGMA user_version = 2")
 
 
 def add(root: Path, run: RunRecord, coverage: Iterable[Covered] = ()) -> None:
@@ -49,6 +61,7 @@ def add(root: Path, run: RunRecord, coverage: Iterable[Covered] = ()) -> None:
             *(run.id, result.id, number, result.kind, result.target, result.role),
             *(attempt.classification, result.classification, attempt.message, attempt.seconds),
             "\n".join(attempt.requests),
+            result.device,
         )
         for result in run.results
         for number, attempt in enumerate(result.attempts, 1)
@@ -58,7 +71,7 @@ def add(root: Path, run: RunRecord, coverage: Iterable[Covered] = ()) -> None:
         if not connection.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, ?, ?)", row).rowcount:
             # The same shards were merged before.
             return
-        connection.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", attempts)
+        connection.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", attempts)
         parts = ((run.id, part.kind, part.name, part.exercised) for part in coverage)
         connection.executemany("INSERT INTO coverage VALUES (?, ?, ?, ?)", parts)
 
@@ -76,7 +89,9 @@ def read(root: Path) -> "dict[str, pd.DataFrame]":
     """The rows of each table, all as of one moment."""
     import pandas as pd
 
-    columns = "run_id, scenario_id, attempt, kind, target, role, classification, verdict, message, seconds"
+    columns = (
+        "run_id, scenario_id, attempt, kind, target, role, classification, verdict, message, seconds, device"
+    )
     queries = {"runs": "*", "attempts": columns, "coverage": "*"}
     with connect(root) as connection:
         connection.execute("BEGIN")
@@ -87,15 +102,15 @@ def read(root: Path) -> "dict[str, pd.DataFrame]":
 
 def run(root: Path, run_id: str) -> RunRecord:
     """A run as far as its rows tell: its results have messages and attempts, and no more."""
-    columns = "scenario_id, kind, target, role, verdict, classification, message, seconds"
+    columns = "scenario_id, kind, target, role, device, verdict, classification, message, seconds"
     with connect(root) as connection:
         query = "SELECT started, seconds, deployment, url, status FROM runs WHERE id = ?"
         started, seconds, deployment, url, status = connection.execute(query, [run_id]).fetchone()
         query = f"SELECT {columns} FROM attempts WHERE run_id = ? ORDER BY scenario_id, attempt"
         rows = connection.execute(query, [run_id]).fetchall()
     results = []
-    for (name, kind, target, role, verdict), group in groupby(rows, key=lambda row: row[:5]):
-        attempts = tuple(Attempt(classification=row[5], message=row[6], seconds=row[7]) for row in group)
+    for (name, kind, target, role, device, verdict), group in groupby(rows, key=lambda row: row[:6]):
+        attempts = tuple(Attempt(classification=row[6], message=row[7], seconds=row[8]) for row in group)
         message = attempts[0 if verdict == "flake" else -1].message
         results.append(
             Outcome(
@@ -103,6 +118,7 @@ def run(root: Path, run_id: str) -> RunRecord:
                 kind=kind,
                 target=target,
                 role=role,
+                device=device,
                 classification=verdict,
                 message=message,
                 attempts=attempts,

@@ -22,6 +22,7 @@ CREATE TABLE IF NOT EXISTS attempts (
     message        TEXT NOT NULL,
     seconds        REAL NOT NULL,
     requests       TEXT NOT NULL,     -- the app's own requests that were seen, one a line
+    device         TEXT NOT NULL DEFAULT 'desktop',
     PRIMARY KEY (run_id, scenario_id, attempt)
 );
 

@@ -22,6 +22,10 @@ def _usable(element: Element) -> bool:
     return not (element.disabled or element.covered)
 
 
+def _takes_keys(element: Element) -> bool:
+    return element.tabbable and _usable(element)
+
+
 def _row_links(seen: Observation, app: AppIndex) -> set[str]:
     outline = Outline(seen, app)
     routes = {outline.destination(element) for element in seen.elements if element.region != "frame"}
@@ -59,6 +63,9 @@ class HasElement(Check):
     route: str = ""
     handled: bool = False
     """Pressing it does something."""
+    named: bool = False
+    """A screen reader has a name for it."""
+    tabbable: bool = False
     unnamed: int = 0
     """How many elements of its role had a name that the source lacks. One more may be its replacement."""
 
@@ -73,6 +80,8 @@ class HasElement(Check):
                     **asdict(part),
                     usable=usable,
                     handled=all(any(element.handled for element in parts[part]) for parts in found),
+                    named=all(any(element.named for element in parts[part]) for parts in found),
+                    tabbable=all(any(_takes_keys(element) for element in parts[part]) for parts in found),
                     unnamed=max(len(unnamed(seen, app, part.role, part.frame)) for seen in takes),
                     evidence=in_all(takes, f"in the source, and {'usable ' * usable}on the screen"),
                 )
@@ -86,17 +95,22 @@ class HasElement(Check):
             was_dead = self.route == seen.visit.target and not seen.before
             return self._miss(f"now leads to {now}", harmless=was_dead or app.moved.get(self.route) == now)
         if self.usable and not any(map(_usable, leading)):
-            return self._miss("is disabled" if leading[0].disabled else "is covered or invisible")
+            return self._miss(
+                "is disabled" if leading[0].disabled else "is covered or invisible", about=leading[0]
+            )
         if self.handled and all(element.handled is False for element in leading):
-            return self._miss("no longer does anything")
-        return None
+            return self._miss("no longer does anything", about=leading[0])
+        return self._less_accessible(leading)
 
     def reconsider(self, miss: Miss, others: Sequence[Check], seen: Observation, app: AppIndex) -> Miss:
         parts = [other for other in others if isinstance(other, HasElement)]
         if (key := ("replacements", *map(id, parts))) not in (memo := app.memo(seen)):
             memo[key] = parts, replacements(parts, seen, app)
+        if self.frame and any(self.judge(menu, app) is None for menu in seen.menus):
+            return self._miss("is now in a menu", harmless=True)
         if new := memo[key][1].get(parts.index(self)):
-            return self._miss(f"is gone, and {describe(new, seen, app.today)} is in its place", harmless=True)
+            replaced = f"is gone, and {describe(new, seen, app.today)} is in its place"
+            return self._less_accessible([new]) or self._miss(replaced, harmless=True)
         opens_screen = self is next((part for part in parts if not part.frame), None)
         return miss if self.frame or opens_screen else _unless_rows_came(miss, others, seen, app)
 
@@ -104,12 +118,23 @@ class HasElement(Check):
         return self.role, self.name, self.frame, self.route
 
     def is_looser_than(self, earlier: Self) -> bool:
-        lost = earlier.usable > self.usable or earlier.handled > self.handled
+        lost = any(
+            getattr(earlier, name) > getattr(self, name)
+            for name in ("usable", "handled", "named", "tabbable")
+        )
         return lost or self.partial > earlier.partial or self.unnamed < earlier.unnamed
 
-    def _miss(self, wrong: str, harmless: bool = False) -> Miss:
+    def _miss(self, wrong: str, harmless: bool = False, about: Element | None = None) -> Miss:
         part = Fixed(self.role, self.name, self.partial, self.route)
-        return Miss(f"{part} {wrong}", f"{self.role} {self.name}" if self.frame else "", harmless=harmless)
+        cause = f"{self.role} {self.name}" if self.frame else ""
+        return Miss(f"{part} {wrong}", cause, harmless=harmless, about=about)
+
+    def _less_accessible(self, found: Sequence[Element]) -> Miss | None:
+        if self.named and not any(element.named for element in found):
+            return self._miss("has lost its accessible name", about=found[0])
+        if self.tabbable and not any(map(_takes_keys, found)):
+            return self._miss("can no longer be reached by keyboard", about=found[0])
+        return None
 
     def _changed_role(self, seen: Observation) -> Miss | None:
         """A button that became a link of the same name is markup moving on."""
@@ -134,26 +159,37 @@ class RowLinks(Check):
     varies_by_row = reads_whole_page = True
 
     route: str
+    tabbable: bool = False
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
         for route in sorted(set.intersection(*(_row_links(seen, app) for seen in takes))):
             yield cls(
-                expect=f"links to {route}", route=route, evidence=in_all(takes, "there was at least one")
+                expect=f"links to {route}",
+                route=route,
+                tabbable=all(
+                    any(_takes_keys(e) and leads_to(e, route, seen) for e in seen.elements) for seen in takes
+                ),
+                evidence=in_all(takes, "there was at least one"),
             )
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
         if not (found := [element for element in seen.elements if leads_to(element, self.route, seen)]):
             return self.lost()
-        return (
-            None if any(map(_usable, found)) else Miss(f"the links to {self.route} are covered or invisible")
-        )
+        if not any(map(_usable, found)):
+            return Miss(f"the links to {self.route} are covered or invisible", about=found[0])
+        if self.tabbable and not any(map(_takes_keys, found)):
+            return Miss(f"the links to {self.route} can no longer be reached by keyboard", about=found[0])
+        return None
 
     def lost(self) -> Miss:
         return Miss(f"no row links to {self.route} any more", cause=f"links to {self.route}")
 
     def subject(self) -> tuple[object, ...]:
         return (self.route,)
+
+    def is_looser_than(self, earlier: Self) -> bool:
+        return earlier.tabbable > self.tabbable
 
 
 class Prose(Check):

@@ -7,7 +7,9 @@ trout.aim = (list, index) => {
   // A row's own buttons do something else, so it is clicked on its first words.
   const plain = list === "rowNodes" && [...node.querySelectorAll("*")].find((part) => !part.firstElementChild && squeeze(part.textContent) && !part.closest("button"));
   const box = plain?.getClientRects?.()[0] ?? node.getClientRects()[0];
-  return box ? [box.left + box.width / 2, box.top + box.height / 2] : null;
+  // On a phone, only a part of a page that is too wide is in view.
+  const { offsetLeft, offsetTop } = visualViewport;
+  return box ? [box.left + box.width / 2 - offsetLeft, box.top + box.height / 2 - offsetTop] : null;
 };
 
 function setValue(node, value) {

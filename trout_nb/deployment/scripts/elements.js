@@ -5,6 +5,7 @@ const TOAST = "[data-sonner-toaster], [data-radix-toast-viewport], .Toastify, .t
 const FIELD = "input, textarea, select";
 const INPUT_ROLES = { checkbox: "checkbox", radio: "radio", range: "slider", submit: "button", button: "button", reset: "button", image: "button" };
 const TAG_ROLES = { BUTTON: "button", SUMMARY: "button", TEXTAREA: "textbox", SELECT: "combobox", IMG: "img" };
+const CONTROL_ROLES = new Set("button link tab menuitem textbox combobox checkbox radio switch slider".split(" "));
 const ARIA_ROLES = {
   searchbox: "textbox", spinbutton: "textbox", menuitemcheckbox: "menuitem", menuitemradio: "menuitem",
   ...Object.fromEntries(
@@ -90,7 +91,9 @@ function handleOf(node, role) {
   if (node.getAttribute("aria-haspopup") === "menu" && squeeze(node.textContent)) return "(menu)";
   const icon = node.querySelector("svg")?.getAttribute("class")?.match(/lucide-([a-z-]+\d?)/);
   if (icon && !/\p{L}/u.test(node.textContent)) return `(${icon[1]} icon)`;
-  return node.getAttribute("aria-haspopup") === "menu" ? "(menu)" : "";
+  // A phone's menu is often opened by three bars that have no name.
+  const bars = role === "button" && !/[\p{L}\p{N}]/u.test(node.textContent) && node.closest("header, nav") && !node.matches("[aria-label], [title]") && innerWidth < 600;
+  return node.getAttribute("aria-haspopup") === "menu" ? "(menu)" : bars ? "(unnamed icon)" : "";
 }
 
 const isDisabled = (node) => node.matches(":disabled, [aria-disabled=true], [readonly]");
@@ -134,14 +137,39 @@ function isCovered(node, role, ignored) {
       return hit && (node.contains(hit) || hit.closest("label")?.control === node || ignored(hit));
     });
   };
-  if (takesClick()) return false;
-  // Scrolling there and back within one task is invisible to the page.
+  return !takesClick() && !whileInView(node, takesClick);
+}
+
+// Does `work` with the element in the middle of the window. Scrolling there and back within one task is invisible to the page.
+function whileInView(node, work) {
   const scrolled = [];
   for (let above = node.parentElement; above; above = above.parentElement) scrolled.push([above, above.scrollLeft, above.scrollTop]);
   node.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  const covered = !takesClick();
+  const result = work();
   for (const [above, left, top] of scrolled) above.scrollTo({ left, top, behavior: "instant" });
-  return covered;
+  return result;
+}
+
+// Whether it has an accessible name. A label that only stands beside a field is none.
+function hasName(node, role) {
+  const said = (one) =>
+    Boolean(one) && [one, ...one.querySelectorAll("[aria-label], [alt], [title], svg title")].some(
+      (part) => ["aria-label", "alt", "title"].some((name) => squeeze(part.getAttribute(name))) || (part.tagName === "title" && squeeze(part.textContent)),
+    );
+  const labels = [...(node.labels ?? []), ...(node.getAttribute("aria-labelledby")?.split(/\s+/) ?? []).map((id) => document.getElementById(id))].filter(Boolean);
+  const field = node.matches(FIELD) || role === "combobox" || role === "textbox";
+  if (!field && /[\p{L}\p{N}]/u.test(piecesOf(node).join(""))) return true;
+  return Boolean(labels.some((label) => squeeze(label.textContent)) || node.placeholder || (role === "button" && node.tagName === "INPUT") || said(node));
+}
+
+const ARROW_KEYS = "[role=tablist], [role=menu], [role=menubar], [role=listbox], [role=radiogroup], [role=toolbar], [role=grid], [role=tree], [role=group]";
+
+// In a group that is worked with the arrow keys, one stop of the Tab key serves all. An open menu has the focus already.
+function isTabbable(node) {
+  if (node.closest("[inert]")) return false;
+  if (node.tabIndex >= 0 || node.parentElement?.closest("a[href]")?.tabIndex >= 0) return true;
+  const group = node.closest(ARROW_KEYS);
+  return Boolean(group) && (group.matches("[role=menu], [role=listbox], [tabindex='0']") || Boolean(group.querySelector("[tabindex='0']")));
 }
 
 function isSpinner(node) {

@@ -43,6 +43,8 @@ function readPage() {
       hint: hintOf(node, role),
       disabled: isDisabled(node),
       handled: isHandled(node, role),
+      named: CONTROL_ROLES.has(role) && hasName(node, role),
+      tabbable: CONTROL_ROLES.has(role) && isTabbable(node),
       form: form ? forms.indexOf(form) : null,
     });
   }

@@ -1,11 +1,12 @@
 """The panels of a look and its parts: the map, the plan and the facts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from trout_nb.model.map import URGENT_CODES, Map, Notice, WarningCode
 from trout_nb.model.plan import Fact, LookRecord, PlanRecord, VisitSummary
-from trout_nb.report.panel import Badge, Code, Item, Panel, Section, Tone, count, some
+from trout_nb.report.panel import Badge, Code, Item, Panel, Picture, Section, Tone, count, some
 
 _LOUD = (*URGENT_CODES, WarningCode.SIGN_IN_FAILED)
 
@@ -70,7 +71,9 @@ def map_panel(source: Map) -> Panel:
 def _plan_sections(plan: PlanRecord, folded: bool) -> list[Section]:
     roles = defaultdict(list)
     for subject in plan.ready:
-        roles[subject.kind, subject.target].append(subject.role)
+        roles[subject.kind, subject.target].append(
+            subject.role if subject.device == "desktop" else f"{subject.role} on a {subject.device}"
+        )
     ready = [(Code(target), kind, ", ".join(dict.fromkeys(found))) for (kind, target), found in roles.items()]
     blocked = [(Code(item.target), Code(item.needs or ""), item.detail) for item in plan.blocked]
     return [
@@ -107,9 +110,18 @@ def _sightings(sightings: Sequence[VisitSummary], folded: bool) -> Section:
     return Section("Visits", ("target", "role", "outcome", "landed on", "requests"), rows, folded=folded)
 
 
-def look_panel(look: LookRecord) -> Panel:
-    alerts, warnings = _warnings(look.warnings)
-    sections = [*_plan_sections(look.plan, folded=True), warnings, *_map_sections(look.map, folded=True)]
+def look_panel(look: LookRecord, pictures: Mapping[str, Sequence[Picture]]) -> Panel:
+    alerts, warnings = _warnings([notice for notice in look.warnings if notice.code != WarningCode.LAYOUT])
+    flaws = (notice for notice in look.warnings if notice.code == WarningCode.LAYOUT)
+    layout = Section(
+        "Layout", items=[replace(_notice(n), pictures=pictures.get(n.message, ())) for n in flaws]
+    )
+    sections = [
+        *_plan_sections(look.plan, folded=True),
+        warnings,
+        layout,
+        *_map_sections(look.map, folded=True),
+    ]
     title = f"Look at {look.url}" if look.url else "Look at the source"
     summary = f"{_contents(look.map)}; {_progress(look.plan)}"
     return Panel(title, summary, None, _after_planning(look.plan), alerts, sections)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from trout_nb.model.map import FilePhrases
 from trout_nb.repository.files import is_under
 from trout_nb.source.app import App, is_test
 from trout_nb.source.schema.result import Schema
@@ -25,6 +26,10 @@ def phrases(app: App) -> frozenset[str]:
     ]
     files = [path for path in app.loaded if not is_seed(app, path)] + translations
     return frozenset("\n".join(app.code.module(path).phrases for path in files).split("\n")) - {""}
+
+
+def phrases_by_file(app: App) -> tuple[FilePhrases, ...]:
+    return tuple(FilePhrases(file=path, phrases=app.code.module(path).phrases) for path in app.loaded)
 
 
 def names(app: App, schema: Schema) -> frozenset[str]:
