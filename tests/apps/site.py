@@ -37,7 +37,8 @@ def redirect(to, status=302, **headers):
 
 
 def page(body, script=""):
-    return f"<!doctype html><meta charset=utf-8><title>Site</title><body>{body}<script>{script}</script>"
+    head = '<meta charset=utf-8><meta name=viewport content="width=device-width, initial-scale=1"><title>Site</title>'
+    return f"<!doctype html>{head}<body>{body}<script>{script}</script>"
 
 
 class Site:
@@ -71,11 +72,14 @@ class Site:
 
     def configure(self, folder, **settings):
         (folder / ".trout").mkdir(exist_ok=True)
-        config = {"entrypoints": [{"url": self.url, **settings}]}
+        config = {"entrypoints": [{"url": self.url, **settings}], "devices": ["desktop"]}
         (folder / ".trout/config.yaml").write_text(json.dumps(config), encoding="utf-8")
 
-    def project(self, folder, *phrases, files=None):
+    def project(self, folder, *phrases, files=None, devices=("desktop",)):
         """A project whose source spells `phrases`, and has no router unless `files` bring one."""
+        if devices and not (config := folder / ".trout/config.yaml").exists():
+            config.parent.mkdir(parents=True, exist_ok=True)
+            config.write_text(f"version: 1\ndevices: [{', '.join(devices)}]\n", encoding="utf-8")
         for name, text in (files or {}).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")

@@ -33,6 +33,13 @@ def is_in_source(case):
     return bool(fault_of(case).get("edits") or fault_of(case).get("sql"))
 
 
+def apply(edits, folder):
+    for edit in edits:
+        text = (folder / edit["file"]).read_text(encoding="utf-8")
+        assert text.count(edit["find"]) == 1, edit
+        (folder / edit["file"]).write_text(text.replace(edit["find"], edit["replace"]), encoding="utf-8")
+
+
 def selected(app, case):
     """The reason for each scenario that is chosen once the case's edits and SQL are in a git copy of the app."""
     fault = fault_of(case)
@@ -42,10 +49,7 @@ def selected(app, case):
         for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Before"]):
             author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com"]
             subprocess.run(["git", *author, *command], cwd=copy, check=True, capture_output=True)
-        for edit in fault.get("edits", ()):
-            text = (copy / edit["file"]).read_text(encoding="utf-8")
-            assert text.count(edit["find"]) == 1, edit
-            (copy / edit["file"]).write_text(text.replace(edit["find"], edit["replace"]), encoding="utf-8")
+        apply(fault.get("edits", ()), copy)
         if "sql" in fault:
             (copy / MIGRATION).write_text(fault["sql"], encoding="utf-8")
         folder = Folder(copy)
@@ -84,7 +88,8 @@ def main(folder):
     app, selections = trout.Project(folder), []
     scenarios = Folder(app.path).scenarios()
     for file in sorted((HERE / "cases").glob("*.json")):
-        for name, case in json.loads(file.read_text(encoding="utf-8"))["regressions"].items():
+        content = json.loads(file.read_text(encoding="utf-8"))
+        for name, case in content["regressions"].items() if "app" not in content else ():
             if chosen := dropped(app, case, [one.id for one in scenarios if one.target in case["screens"]]):
                 selections.append(chosen)
                 print(f"{name}: {described(*chosen)}", flush=True)

@@ -92,7 +92,7 @@ async def bare_playwright(app, visits):
         await browser.close()
 
 
-def cold_build(app, scratch, packages=None):
+def cold_build(app, scratch, packages=None, devices=None):
     """Builds a copy of the app by the command line, with no baseline and no cache. Gives the copy and the seconds."""
     folder = app.copy_to(Path(tempfile.mkdtemp(dir=scratch)) / "app")
     environment = os.environ | ({"PYTHONPATH": str(packages)} if packages else {})
@@ -102,6 +102,9 @@ def cold_build(app, scratch, packages=None):
         return subprocess.run(whole, cwd=folder, env=environment, capture_output=True, check=True).stdout
 
     command("add", ".", "--url", app.url)
+    if devices:
+        with (folder / ".trout/config.yaml").open("a", encoding="utf-8") as config:
+            config.write(f"devices: {devices}\n")
     command("facts", *(f"--set=account_{role}={account}" for role, account in app.accounts.items()))
     seconds, _, said = timed(lambda: command("build"))
     scenarios = json.loads(said)["scenarios"]
@@ -142,7 +145,7 @@ def main(described):
     with tempfile.TemporaryDirectory() as scratch, served(described) as app:
         os.environ["TROUT_HOME"] = f"{scratch}/home"
         earlier, before = cold_build(app, scratch, first_release(Path(scratch)))
-        project, now = cold_build(app, scratch)
+        project, now = cold_build(app, scratch, devices="desktop")
         print(f"A cold build is {before / now:.2f}x as fast", flush=True)
         running = against_the_floor(app, project)
         app.change_one_page(project.path)
