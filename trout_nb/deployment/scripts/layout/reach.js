@@ -74,8 +74,10 @@ function coverOf(part, room, boxNow, layers, needed, box = part.box) {
   const middle = (box.top + box.bottom) / 2;
   const shift = Math.min(Math.max(innerHeight / 2 - middle, -room.up), room.down);
   const atBest = { left: box.left, right: box.right, top: middle + shift, bottom: middle + shift };
+  // What a control holds is part of it. What a text's element holds beside the text is not.
+  const isOwn = (one) => (part.text ? one === node : node.contains(one));
   const near = layers.filter((layer) => {
-    if (layer.node.contains(node) || node.contains(layer.node) || !meets(common(layer.box, layer.room.view), layer.pinned !== part.pinned && layer.pinned ? atBest : box)) return false;
+    if (layer.node.contains(node) || isOwn(layer.node) || !meets(common(layer.box, layer.room.view), layer.pinned !== part.pinned && layer.pinned ? atBest : box)) return false;
     return !isSameKind(layer.node, node);
   }).map((layer) => layer.node);
   if (!near.length) return null;
@@ -84,7 +86,7 @@ function coverOf(part, room, boxNow, layers, needed, box = part.box) {
     return [0.2, 0.5, 0.8].map((share) => [now.left + widthOf(now) * share, (now.top + now.bottom) / 2]);
   };
   const covers = stacksAt(node, points, near).map((stack) => {
-    const at = stack.findIndex((one) => node.contains(one));
+    const at = stack.findIndex(isOwn);
     return stack.slice(0, Math.max(at, 0)).find((one) => !one.contains(node) && near.some((layer) => layer.contains(one)) && hidesWhatIsUnder(one));
   }).filter(Boolean);
   return covers.length >= needed ? near.find((layer) => layer.contains(covers[0])) : null;
