@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar, Self
 
 from trout_nb.baseline import flaws
@@ -13,9 +12,24 @@ from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import ON_CONTENT, Blame, Check, Fault, Miss, Takes, in_all
 from trout_nb.model.observation import Flaw, FlawKind, Observation
 
+_FAULTS: dict[FlawKind, str] = {
+    "sideways": "a part wider than the window",
+    "out_of_reach": "a control moved off the page",
+    "collapsed": "a grid's cells in one pile",
+    "under_another": "a fixed box over the page",
+    "squeezed": "a text squeezed",
+    "cut_off": "a text cut off",
+    "overlapping": "lines of text on top of each other",
+    "faint": "a text in the colour of its background",
+    "stretched": "a picture stretched",
+    "sizeless": "a picture of no height",
+    "bare": "a chart without its marks",
+}
 
-def _spoiled(kind: FlawKind, seen: Observation) -> Observation:
-    return replace(seen, layout=seen.spoiled[kind])
+
+def _fault(kind: FlawKind) -> Fault:
+    """The browser has given the page such a flaw, and measured it."""
+    return Fault(_FAULTS[kind], lambda seen: replace(seen, layout=seen.spoiled[kind]))
 
 
 def _on_device(statement: str, seen: Observation) -> str:
@@ -29,8 +43,7 @@ class NoFlaw(Tolerant):
     occasions = ON_CONTENT
     varies_by_row = True
     wish: ClassVar[str]
-    looks_for: ClassVar[dict[FlawKind, str]]
-    """Each kind of flaw, with the fault that the browser makes to prove that it is found."""
+    looks_for: ClassVar[tuple[FlawKind, ...]]
 
     same_data: str = ""
     """A digest of the screen's data. Once that differs, a flaw counts only if it stays when the data is cut short."""
@@ -38,7 +51,7 @@ class NoFlaw(Tolerant):
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> list[Self]:
         if not all(
-            seen.layout and not cls.looks_for.keys().isdisjoint(seen.layout.possible) for seen in takes
+            seen.layout and not set(cls.looks_for).isdisjoint(seen.layout.possible) for seen in takes
         ):
             return []
         found = {name for seen in takes for name in cls._named(seen, app)}
@@ -59,9 +72,9 @@ class NoFlaw(Tolerant):
         return Miss(said, cause=flaws.cause_of(flaw), about=flaw)
 
     def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
-        for kind, name in self.looks_for.items():
+        for kind in self.looks_for:
             if kind in seen.spoiled and kind not in self.tolerated:
-                yield Fault(name, partial(_spoiled, kind))
+                yield _fault(kind)
 
     @classmethod
     def _named(cls, seen: Observation, app: AppIndex) -> dict[str, list[Flaw]]:
@@ -77,59 +90,56 @@ class FitsTheWindow(NoFlaw):
     kind = "fits"
     blame = Blame.LAYOUT
     wish = "it to fit the width of the window"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"shrunk": "", "sideways": "a part wider than the window"}
+    looks_for = ("shrunk", "sideways")
 
 
 class InReach(NoFlaw):
     kind = "in_reach"
     blame = Blame.LAYOUT + 1
     wish = "scrolling to reach every control"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"out_of_reach": "a control moved off the page"}
+    looks_for = ("out_of_reach",)
 
 
 class GridsHold(NoFlaw):
     kind = "grids"
     blame = Blame.LAYOUT + 1
     wish = "no grid to collapse"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"collapsed": "a grid's cells in one pile"}
+    looks_for = ("collapsed",)
 
 
 class Uncovered(NoFlaw):
     kind = "uncovered"
     blame = Blame.LAYOUT + 2
     wish = "nothing to stay hidden under something else"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"under_another": "a fixed box over the page"}
+    looks_for = ("under_another",)
 
 
 class TextIsWhole(NoFlaw):
     kind = "text_whole"
     blame = Blame.LAYOUT + 3
     wish = "no text to be cut off or squeezed"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"squeezed": "a text squeezed", "cut_off": "a text cut off"}
+    looks_for = ("squeezed", "cut_off")
 
 
 class TextIsApart(NoFlaw):
     kind = "text_apart"
     blame = Blame.LAYOUT + 4
     wish = "no text to lie over other text"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"overlapping": "lines of text on top of each other"}
+    looks_for = ("overlapping",)
 
 
 class TextStandsOut(NoFlaw):
     kind = "contrast"
     blame = Blame.LAYOUT + 4
     wish = "text to stand out from its background"
-    looks_for: ClassVar[dict[FlawKind, str]] = {"faint": "a text in the colour of its background"}
+    looks_for = ("faint",)
 
 
 class PicturesKeepShape(NoFlaw):
     kind = "picture_shape"
     blame = Blame.LAYOUT + 4
     wish = "pictures to have a size and their own shape"
-    looks_for: ClassVar[dict[FlawKind, str]] = {
-        "stretched": "a picture stretched",
-        "sizeless": "a picture of no height",
-    }
+    looks_for = ("stretched", "sizeless")
 
 
 class ChartsHaveMarks(Check):
@@ -163,7 +173,7 @@ class ChartsHaveMarks(Check):
 
     def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
         if "bare" in seen.spoiled:
-            yield Fault("a chart without its marks", partial(_spoiled, "bare"))
+            yield _fault("bare")
 
     def is_looser_than(self, earlier: Self) -> bool:
         return self.charts < earlier.charts
