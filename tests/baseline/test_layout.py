@@ -24,7 +24,9 @@ def screen(*found, rods=RODS, device="phone", charts=0):
         Visit("anonymous", "/", "/", device=device),
         texts=("Plans", *rods),
         rows=tuple(Row(0, (name,), listed=True) for name in rods),
-        exchanges=(Exchange("GET", "http://shop/api/rods", "site", "fetch", 200, body=[{"name": n} for n in rods]),),
+        exchanges=(
+            Exchange("GET", "http://shop/api/rods", "site", "fetch", 200, body=[{"name": n} for n in rods]),
+        ),
         layout=Layout(found, charts, possible=("sideways", "cut_off")),
     )
 

@@ -35,7 +35,9 @@ def editions(patterns):
         ]
     found["[]"] += [("unchanged", "", f"run-{number + 1}", {}) for number in range(UNCHANGED_RUNS)]
     for edits, cases in found.items():
-        if chosen := [c for c in cases if any(fnmatch(label, one) for label in c[:3] for one in patterns or "*")]:
+        if chosen := [
+            c for c in cases if any(fnmatch(label, one) for label in c[:3] for one in patterns or "*")
+        ]:
             yield json.loads(edits), chosen
 
 

@@ -15,7 +15,9 @@ from tests.benchmarks.speed import cold_build, timed
 def main(described):
     with tempfile.TemporaryDirectory() as scratch, served(described) as app:
         os.environ["TROUT_HOME"] = f"{scratch}/home"
-        projects = [cold_build(app, scratch, devices=devices)[0] for devices in ("desktop", "[desktop, phone]")]
+        projects = [
+            cold_build(app, scratch, devices=devices)[0] for devices in ("desktop", "[desktop, phone]")
+        ]
         seconds = [[], []]
         # They take turns, so that both meet the same load.
         for _ in range(max(app.rounds, 3)):
@@ -24,7 +26,9 @@ def main(described):
                 run.raise_for_status()
                 taken.append(took)
         alone, both = map(statistics.median, seconds)
-        print(f"A run takes {alone:.1f} s on the desktop, and {both:.1f} s with the phone: {both / alone:.2f}x")
+        print(
+            f"A run takes {alone:.1f} s on the desktop, and {both:.1f} s with the phone: {both / alone:.2f}x"
+        )
 
 
 if __name__ == "__main__":

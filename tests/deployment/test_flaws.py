@@ -35,7 +35,10 @@ FLAWED = {
         "out_of_reach",
         f"<nav style='display:flex;overflow:hidden'>{LINKS}</nav>",
     ),
-    "a fixed row that is too long": ("out_of_reach", f"<nav style='display:flex;position:fixed;top:200px'>{LINKS}</nav>"),
+    "a fixed row that is too long": (
+        "out_of_reach",
+        f"<nav style='display:flex;position:fixed;top:200px'>{LINKS}</nav>",
+    ),
     "a centred row whose start is off its scroller": (
         "out_of_reach",
         f"<nav style='display:flex;justify-content:center;overflow:auto'>{LINKS}</nav>",
@@ -52,7 +55,9 @@ FLAWED = {
     "a header over the heading": ("under_another", f"{BAR.format('top:0;background:#eee')}{TALL}"),
     "a box over a text": (
         "under_another",
-        "<div style='position:relative'>Brook rod<div style='position:absolute;top:0;width:200px;height:20px;background:red'></div></div>",
+        "<div style='position:relative'>Brook rod"
+        "<div style='position:absolute;top:0;width:200px;height:20px;background:red'>"
+        "</div></div>",
     ),
     "a text over a text": ("overlapping", f"<p>{PROSE}</p><p style='margin-top:-35px'>Sold out today</p>"),
     "lines with no room": ("overlapping", f"<p style='line-height:5px'>{PROSE}</p>"),
@@ -64,14 +69,24 @@ FLAWED = {
         f"<p style='width:25px;overflow:hidden;white-space:nowrap;text-overflow:ellipsis'>{PROSE}</p>",
     ),
     "white on white": ("faint", "<p style='color:oklch(0.98 0 0)'>Sold out</p>"),
-    "dark on a dark gradient": ("faint", "<p style='background:linear-gradient(#000,#123);color:#111'>Sold out</p>"),
+    "dark on a dark gradient": (
+        "faint",
+        "<p style='background:linear-gradient(#000,#123);color:#111'>Sold out</p>",
+    ),
     "black on a dark layer": (
         "faint",
-        f"<div style='position:relative'><div style='{FILL};background:#111;pointer-events:none'></div><p style='position:relative'>Sold out</p></div>",
+        f"<div style='position:relative'><div style='{FILL};background:#111;pointer-events:none'></div>"
+        "<p style='position:relative'>Sold out</p></div>",
     ),
-    "gradient text without its gradient": ("faint", "<p style='background-clip:text;color:transparent'>Sold out</p>"),
+    "gradient text without its gradient": (
+        "faint",
+        "<p style='background-clip:text;color:transparent'>Sold out</p>",
+    ),
     "a field that is typed in white": ("faint", "<input aria-label=Name style='color:#fff'>"),
-    "cards in one cell": ("collapsed", f"<style>.g>*{{grid-area:1/1}}</style><div class=g style='display:grid'>{CARDS}</div>"),
+    "cards in one cell": (
+        "collapsed",
+        f"<style>.g>*{{grid-area:1/1}}</style><div class=g style='display:grid'>{CARDS}</div>",
+    ),
     "a picture out of shape": ("stretched", "<img src=/a.png width=300 height=80>"),
     "a picture of no height": ("sizeless", "<img src=/a.png style='height:0'>"),
     "a picture in a frame of no height": (
@@ -85,29 +100,69 @@ NORMAL = {
     "a scrolling table": f"<div style='overflow-x:auto'>{TABLE}</div>",
     "a scrolling row": f"<nav style='display:flex;overflow:auto'>{LINKS}</nav>",
     "a row that scrolls from the right": f"<nav dir=rtl style='display:flex;overflow:auto'>{LINKS}</nav>",
-    "a carousel": f"<div style='overflow:hidden'><div style='display:flex;transform:translateX(-100%)'>{SLIDES}</div></div>",
+    "a carousel": (
+        f"<div style='overflow:hidden'><div style='display:flex;transform:translateX(-100%)'>{SLIDES}</div>"
+        "</div>"
+    ),
     "an ellipsis": f"<p style='overflow:hidden;white-space:nowrap;text-overflow:ellipsis'>{PROSE}</p>",
-    "a line clamp": f"<p style='overflow:hidden;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:1'>{PROSE}</p><p>Next</p>",
+    "a line clamp": (
+        "<p style='overflow:hidden;display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:1'>"
+        f"{PROSE}</p><p>Next</p>"
+    ),
     "a teaser": f"<div style='max-height:27px;overflow:hidden'><p>{PROSE}</p></div><button>Read more</button>",
-    "a shut panel": f"<div style='max-height:0;overflow:hidden'><p>{PROSE}</p><img src=/a.png><button>Go</button></div><p>Next</p>",
+    "a shut panel": (
+        f"<div style='max-height:0;overflow:hidden'><p>{PROSE}</p><img src=/a.png><button>Go</button></div>"
+        "<p>Next</p>"
+    ),
     "a sticky header": f"<header style='position:sticky;top:0;background:#eee'>Shop</header><p>{PROSE}</p>{TALL}",
     "a bottom bar with room under the page": (
-        f"<div style='height:690px'></div><button>Buy</button>{TALL}<button>Pay</button><div style='height:90px'></div>{BAR.format('bottom:0;background:#eee')}"
+        f"<div style='height:690px'></div><button>Buy</button>{TALL}<button>Pay</button>"
+        f"<div style='height:90px'></div>{BAR.format('bottom:0;background:#eee')}"
     ),
-    "a clear bar that text passes under": f"<div style='height:655px'></div><p>{PROSE}</p>{TALL}{BAR.format('bottom:0')}",
-    "a drawer off the canvas": f"<nav style='position:fixed;top:0;right:0;width:250px;transform:translateX(100%)'>{LINKS}</nav>",
+    "a clear bar that text passes under": (
+        f"<div style='height:655px'></div><p>{PROSE}</p>{TALL}{BAR.format('bottom:0')}"
+    ),
+    "a drawer off the canvas": (
+        f"<nav style='position:fixed;top:0;right:0;width:250px;transform:translateX(100%)'>{LINKS}</nav>"
+    ),
     "a skip link": "<a href=#main style='position:absolute;top:-40px'>Skip to content</a>",
-    "text for screen readers": f"<span style='position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)'>{PROSE}</span><p>Next</p>",
+    "text for screen readers": (
+        "<span style='position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)'>"
+        f"{PROSE}</span><p>Next</p>"
+    ),
     "a dialog that scrolls": DIALOG.format("max-height:90vh;overflow:auto"),
-    "tight headings": "<h2 style='font-size:48px;line-height:.9;margin:0'>Fresh flies for every water</h2><p style='margin:0'>Since then</p>",
-    "a watermark": "<div style='position:relative'><b style='position:absolute;font-size:90px;color:#f3f3f3'>01</b><p style='position:relative;padding:40px 0'>Choose a rod</p></div>",
-    "a slide that has faded": f"<div style='position:relative'><p style='{FILL};opacity:0'>First slide</p><p>Second slide</p></div>",
-    "a card that hides another": f"<div style='position:relative;height:60px'><div style='{FILL};background:#eee'>First card</div><div style='{FILL};background:#eee'>Second card</div></div>",
-    "white on a picture": f"<div style='position:relative'><img src=/a.png style='{FILL};width:100%;height:100%;object-fit:cover'><p style='position:relative;color:#fff'>Sold out</p></div>",
+    "tight headings": (
+        "<h2 style='font-size:48px;line-height:.9;margin:0'>Fresh flies for every water</h2>"
+        "<p style='margin:0'>Since then</p>"
+    ),
+    "a watermark": (
+        "<div style='position:relative'><b style='position:absolute;font-size:90px;color:#f3f3f3'>01</b>"
+        "<p style='position:relative;padding:40px 0'>Choose a rod</p></div>"
+    ),
+    "a slide that has faded": (
+        f"<div style='position:relative'><p style='{FILL};opacity:0'>First slide</p><p>Second slide</p></div>"
+    ),
+    "a card that hides another": (
+        f"<div style='position:relative;height:60px'><div style='{FILL};background:#eee'>First card</div>"
+        f"<div style='{FILL};background:#eee'>Second card</div></div>"
+    ),
+    "white on a picture": (
+        "<div style='position:relative'>"
+        f"<img src=/a.png style='{FILL};width:100%;height:100%;object-fit:cover'>"
+        "<p style='position:relative;color:#fff'>Sold out</p></div>"
+    ),
     "white on a picture that did not load": "<p style='background:url(/none.png);color:#fff'>Sold out</p>",
-    "white on a dark layer": f"<div style='position:relative'><div style='{FILL};background:#111;pointer-events:none'></div><p style='position:relative;color:#fff'>Sold out</p></div>",
-    "white on a pseudo-element": f"<style>.p::before{{content:'';{FILL};z-index:-1;background:#111}}</style><p class=p style='position:relative;color:#fff'>Sold out</p>",
-    "gradient text": "<p style='background:linear-gradient(red,blue);background-clip:text;color:transparent'>Sold out</p>",
+    "white on a dark layer": (
+        f"<div style='position:relative'><div style='{FILL};background:#111;pointer-events:none'></div>"
+        "<p style='position:relative;color:#fff'>Sold out</p></div>"
+    ),
+    "white on a pseudo-element": (
+        f"<style>.p::before{{content:'';{FILL};z-index:-1;background:#111}}</style>"
+        "<p class=p style='position:relative;color:#fff'>Sold out</p>"
+    ),
+    "gradient text": (
+        "<p style='background:linear-gradient(red,blue);background-clip:text;color:transparent'>Sold out</p>"
+    ),
     "a dark theme": "<style>:root{color-scheme:dark}</style><p>Sold out</p>",
     "a disabled button": "<button disabled style='color:#eee'>Pay</button>",
     "a date on three lines": "<p style='width:30px'>Dec 12, 2026</p>",
@@ -177,7 +232,9 @@ def test_a_page_with_no_viewport_tag_is_shrunk(serve):
 def test_a_step_is_a_tap_and_only_what_it_brings_out_is_measured(serve, beside):
     opens = """document.querySelector("#more").onclick = (event) =>
       event.target.insertAdjacentHTML("afterend", `<p style="color:#fff">By ${event.pointerType}</p>`)"""
-    site = serve({"/": screen(f"<p style='color:#fff'>Before</p>{beside}{TALL}<button id=more>More</button>", opens)})
+    site = serve(
+        {"/": screen(f"<p style='color:#fff'>Before</p>{beside}{TALL}<button id=more>More</button>", opens)}
+    )
     visit = on_phone(steps=(Step(do="click", role="button", name="More"),))
 
     seen = in_browser(site, lambda browser: browser.observe(visit))
@@ -185,8 +242,12 @@ def test_a_step_is_a_tap_and_only_what_it_brings_out_is_measured(serve, beside):
     assert [(flaw.kind, flaw.element.name) for flaw in seen.layout.flaws] == [("faint", "By touch")]
 
 
-def test_each_fault_gives_a_healthy_page_its_flaw(serve):
-    body = f"<p>{PROSE}</p><div style='display:flex'>{CARDS}</div><img src=/a.png>{NORMAL['a chart']}<p><button>Buy</button>"
+@pytest.mark.parametrize(
+    "shell", ["", "height:100vh;overflow:auto", "position:fixed;inset:100px 0 0;overflow:hidden"]
+)
+def test_each_fault_gives_a_healthy_page_its_flaw(serve, shell):
+    parts = f"<p>{PROSE}</p><div style='display:flex'>{CARDS}</div><img src=/a.png>{NORMAL['a chart']}"
+    body = f"<div style='{shell}'>{parts}<p><button>Buy</button></div>"
     site = serve({"/": screen(body), "/a.png": photo()})
 
     seen = in_browser(site, lambda browser: browser.observe(on_phone(sabotage=Sabotage.CONTENT_REMOVED)))
@@ -199,7 +260,9 @@ def test_each_fault_gives_a_healthy_page_its_flaw(serve):
 def test_the_picture_is_scrolled_to_the_flaw_and_outlines_it(serve):
     site = serve({"/": screen(f"{TALL}<p style='color:#fff'>Sold out</p>{TALL}")})
 
-    seen = in_browser(site, lambda b: b.observe(on_phone(), lambda seen: [], lambda seen: seen.layout.flaws[0]))
+    seen = in_browser(
+        site, lambda b: b.observe(on_phone(), lambda seen: [], lambda seen: seen.layout.flaws[0])
+    )
 
     picture = Image.open(io.BytesIO(seen.picture.original))
     red = [y for y in range(picture.height) if (pixel := picture.getpixel((180, y)))[0] - pixel[1] > 100]

@@ -22,7 +22,11 @@ const list = document.querySelector("ul");
 if (list) fetch("/api/rods").then((reply) => reply.json()).then((rods) => {
   list.innerHTML = rods.map((rod) => `<li>${rod.name}</li>`).join("");
 });"""
-RODS = [{"id": 1, "name": "Brook special"}, {"id": 2, "name": "Weir classic"}, {"id": 3, "name": "Lake runner"}]
+RODS = [
+    {"id": 1, "name": "Brook special"},
+    {"id": 2, "name": "Weir classic"},
+    {"id": 3, "name": "Lake runner"},
+]
 PLANS = (
     "<h1>Plans</h1><table class=plans><tr><td>Every water in the county</table>"
     "<button id=help aria-label=Help>?</button><dialog><h2>Ask us</h2><button>Done</button></dialog>"
@@ -99,7 +103,7 @@ def test_a_flaw_on_both_devices_is_one_cause(changed):
     [
         ({"style": "#drawer.open { transform: translateX(100%) }"}, 'after clicking "Menu"'),
         ({"script": f"{SCRIPT} drawer.onclick = () => false"}, "did not go on to /plans"),
-        ({"style": "dialog { overflow: hidden; height: 20px; padding: 0 }"}, "no scrolling reaches it"),
+        ({"style": "dialog { overflow: hidden; height: 20px; padding: 0 }"}, '"Ask us" is cut off'),
         ({"style": "@media (max-width: 600px) { #help { display: none } }"}, 'the button "Help" is gone'),
         ({"plans": PLANS.replace("id=help", "id=help tabindex=-1")}, "can no longer be reached by keyboard"),
         ({"menu": MENU.replace(" aria-label=Menu", "")}, "has lost its accessible name"),

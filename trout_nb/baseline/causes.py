@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from trout_nb.baseline.checks.effects import StepsCanBeTaken
 from trout_nb.model.verdict import BLANK, SIGN_IN, Cause, Outcome
 
 
@@ -16,6 +17,7 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
     groups: dict[object, list[Outcome]] = defaultdict(list)
     keys: dict[str, object] = {}
     screens: dict[tuple[str, str, str], object] = {}
+    first_steps: dict[tuple[str, str, str], object] = {}
     on_desktop: dict[tuple[str, str], object] = {}
     outage: object = None
     for outcome in sorted(troubled, key=_says_most):
@@ -25,7 +27,7 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
             outage = outage or key
             key = key if _was_visited(outcome) else outage
         elif outcome.failures:
-            first = outcome.failures[0]
+            first, place = outcome.failures[0], (outcome.target, outcome.role, outcome.device)
             key = keys.get(first.cause) or first.cause or (outcome.target, first.check, first.seen)
             checks = [(outcome.target, failure.check) for failure in outcome.failures]
             if outcome.device != "desktop":
@@ -35,9 +37,11 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
             elif first.kind == SIGN_IN:
                 key = SIGN_IN
             elif outcome.kind in ("interaction", "write"):
-                key = screens.get((outcome.target, outcome.role, outcome.device), key)
+                key = screens.get(place, first_steps.get(place, key) if _stuck_later(outcome) else key)
+                if first.step == 1 and not _stuck_later(outcome):
+                    first_steps.setdefault(place, key)
             else:
-                screens[outcome.target, outcome.role, outcome.device] = key
+                screens[place] = key
                 keys.update(
                     {failure.cause: key for failure in outcome.failures[:3] if failure.cause == BLANK}
                 )
@@ -63,10 +67,15 @@ def _only_blank(outcome: Outcome) -> bool:
     return bool(outcome.failures) and outcome.failures[0].cause == BLANK
 
 
+def _stuck_later(outcome: Outcome) -> bool:
+    """A second step could not be taken, as when the first no longer brings out its control."""
+    return any(failure.kind == StepsCanBeTaken.kind and failure.step for failure in outcome.failures[:1])
+
+
 def _says_most(outcome: Outcome) -> tuple[int, ...]:
     """An order in which each outcome can join the cause of one that came before."""
     later = outcome.kind != "screen", _only_blank(outcome), outcome.device != "desktop"
-    return not _was_visited(outcome), *later, -len(outcome.failures)
+    return not _was_visited(outcome), *later, _stuck_later(outcome), -len(outcome.failures)
 
 
 def _cause(group: list[Outcome]) -> Cause:

@@ -103,7 +103,7 @@ def revealed(seen: Observation, app: AppIndex) -> list[Step]:
 
 
 def _way_on(seen: Observation, app: AppIndex) -> list[Step]:
-    """In a phone's menu, the first link to another screen or, if it has none, a button. Its first is likely the home screen's."""
+    """In a phone's menu, the first link to another screen or else the second button, as the first may lead home."""
     step, before = seen.visit.steps[0], seen.before.elements if seen.before else ()
     of_frame = any(e.region == "frame" and e.answers_to(step.role, step.name, step.partial) for e in before)
     if seen.visit.device != "phone" or not of_frame:

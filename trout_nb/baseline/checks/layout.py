@@ -50,9 +50,7 @@ class NoFlaw(Tolerant):
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> list[Self]:
-        if not all(
-            seen.layout and not set(cls.looks_for).isdisjoint(seen.layout.possible) for seen in takes
-        ):
+        if not all(seen.layout and not set(cls.looks_for).isdisjoint(seen.layout.possible) for seen in takes):
             return []
         found = {name for seen in takes for name in cls._named(seen, app)}
         (check,) = cls.tolerating(cls.wish, found, takes)

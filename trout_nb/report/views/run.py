@@ -42,7 +42,9 @@ def access_matrix(run: RunRecord) -> dict[str, dict[str, str]]:
     """For each screen or endpoint, how each role fared."""
     matrix: dict[str, dict[str, str]] = {}
     # Where the devices differ, the one on which it has changed comes last, and stays.
-    for result in sorted(run.results, key=lambda one: (one.target, one.access in ("now shown", "now refused"))):
+    for result in sorted(
+        run.results, key=lambda one: (one.target, one.access in ("now shown", "now refused"))
+    ):
         if result.access:
             matrix.setdefault(result.target, {})[result.role] = result.access
     return matrix

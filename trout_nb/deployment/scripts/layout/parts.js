@@ -20,6 +20,8 @@ const scrolls = (overflow) => overflow === "auto" || overflow === "scroll";
 //   up/down how far scrolling can move it
 const windowRoom = () => ({ reach: { left: 0, top: 0, right: innerWidth, bottom: innerHeight }, view: EVERYWHERE, meant: EVERYWHERE, up: 0, down: 0 });
 
+const isUncut = (room) => Object.keys(EVERYWHERE).every((side) => room.meant[side] === EVERYWHERE[side]);
+
 // The element whose `overflow` is the window's.
 function windowOwner() {
   const { overflowX, overflowY } = getComputedStyle(document.documentElement);

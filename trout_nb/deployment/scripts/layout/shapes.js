@@ -42,7 +42,7 @@ function* sizeless({ pictures }) {
     // A panel that is shut has words in it too, and a frame that has lost its height has only the picture.
     const frame = parent.style.overflowY !== "visible" && !squeeze(parent.node.textContent) ? common(box, parent.box) : box;
     const around = common(parent.parent?.box ?? parent.box, parent.room?.meant ?? EVERYWHERE);
-    if (!decorative && Math.min(widthOf(frame), heightOf(frame)) < 4 && (areaOf(around) || parent.room?.meant === EVERYWHERE)) yield { node };
+    if (!decorative && Math.min(widthOf(frame), heightOf(frame)) < 4 && (areaOf(around) || (parent.room && isUncut(parent.room)))) yield { node };
   }
 }
 

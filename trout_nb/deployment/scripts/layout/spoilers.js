@@ -1,13 +1,15 @@
 // Gives a healthy page one flaw, to prove that it would be found there. Each gives the styles that make its flaw,
 // or nothing if the page has no part that could have it.
 
-const inFlow = ({ pinned, room }) => !pinned && room.meant === EVERYWHERE;
-const plainText = (parts, letters = 4) => parts.texts.find((part) => inFlow(part) && part.inner.meant === EVERYWHERE && squeeze(part.text.data).length >= letters && part.node !== document.body);
+const plainText = (parts, letters = 4) => {
+  const plain = parts.texts.filter((part) => isUncut(part.inner) && squeeze(part.text.data).length >= letters && part.node !== document.body);
+  return plain.find(({ pinned }) => !pinned) ?? plain[0];
+};
 const styled = (part, css) => part && [[part.node, css]];
 
 const SPOILERS = {
-  sideways: (parts) => styled(plainText(parts), "display: block; min-width: 150vw"),
-  out_of_reach: (parts) => styled(parts.controls.find(({ room }) => room.meant === EVERYWHERE), "position: relative; left: -200vw"),
+  sideways: () => !trout.stepped && [[document.documentElement, "overflow-x: auto"], [document.body, "min-width: 150vw"]],
+  out_of_reach: (parts) => styled(parts.controls.find(({ room }) => isUncut(room)), "position: relative; left: -200vw"),
   under_another: (parts) => {
     const first = plainText(parts);
     const bar = first && parts.texts.findLast(({ node, parent }) => !node.contains(first.node) && !first.node.contains(node) && !holdsFixed(parent.style));
