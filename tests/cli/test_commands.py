@@ -40,7 +40,10 @@ def test_the_steps_give_their_json_and_their_exit_codes(trout, site, tmp_path):
     assert trout("look")[1].keys() >= {"counts", "warnings", "plan", "facts"}
     assert trout("plan") == (
         0,
-        {"ready": [{"kind": "screen", "target": "/", "role": "anonymous"}], "blocked": []},
+        {
+            "ready": [{"kind": "screen", "target": "/", "role": "anonymous", "device": "desktop"}],
+            "blocked": [],
+        },
     )
     assert trout("gaps")[1]["gaps"][0]["target"] == "/"
     assert trout("build")[1]["scenarios"][0]["id"] == "screen-home-anonymous"

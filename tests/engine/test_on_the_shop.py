@@ -162,7 +162,8 @@ def test_a_failing_query_is_one_sentence_with_evidence_and_both_attempts_are_sto
     with shop.fault("query-500"):
         run = shop_app.suite().where(kind="screen", role="primary").run()
 
-    (failure,) = run.failures
+    failure, on_phone = run.failures
+    assert (on_phone.device, len(run.causes)) == ("phone", 1)
     assert failure.message == (
         "On /orders, signed in, the list failed to load (GET /rest/v1/orders answered 500). "
         "See src/pages/Orders.tsx."

@@ -12,7 +12,7 @@ import trout_nb as trout
 from tests.apps.checks import a_check
 from trout_nb.engine import decisions
 from trout_nb.model.flat_check import FlatCheck, flatten
-from trout_nb.store import deployments, history, home, projects, skills, yaml_files
+from trout_nb.store import deployments, history, history_file, home, projects, skills, yaml_files
 from trout_nb.store.folder import Folder
 from trout_nb.store.jobs import JobLog
 
@@ -109,7 +109,7 @@ def test_a_recording_is_read_and_judged_as_it_was(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("version", range(1, history.VERSION + 1))
+@pytest.mark.parametrize("version", range(1, history_file.VERSION + 1))
 def test_the_history_is_read(folder, version):
     with contextlib.closing(sqlite3.connect(history.database(folder.root))) as connection:
         connection.executescript((SAMPLES / str(version) / "history.sql").read_text(encoding="utf-8"))
@@ -118,7 +118,8 @@ def test_the_history_is_read(folder, version):
 
     assert sorted(read.runs()["status"]) == ["fail", "pass"]
     assert {"passed", "assertion_failure"} <= set(read.results()["classification"])
-    assert history.durations(folder.root) == {"screen-members-primary": 0.449}
+    assert set(read.results()["device"]) == ({"desktop"} if version == 1 else {"desktop", "phone"})
+    assert history.durations(folder.root)["screen-members-primary"] == 0.449
 
 
 def test_the_lists_of_projects_and_jobs_are_read(folder, sample, monkeypatch):

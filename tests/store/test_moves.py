@@ -1,6 +1,8 @@
 """History, evidence, trust and the list of projects, when a project's folder is renamed, moved or copied."""
 
+import contextlib
 import shutil
+import sqlite3
 import time
 from pathlib import Path
 
@@ -22,7 +24,9 @@ def add_run(root, day):
         connection.execute("INSERT INTO runs VALUES (?, ?, 1, 'production', ?, 'pass')", (day, day, url))
         for file in (root / ".trout/scenarios").iterdir():
             row = day, file.stem
-            connection.execute("INSERT INTO attempts VALUES (?, ?, 1, '', '', '', '', '', '', 1, '')", row)
+            connection.execute(
+                "INSERT INTO attempts VALUES (?, ?, 1, '', '', '', '', '', '', 1, '', '')", row
+            )
 
 
 def past(root):
@@ -167,6 +171,17 @@ def test_another_app_does_not_get_the_history_of_one_that_is_gone(club, far, eit
 def test_a_history_that_a_rename_once_split_is_joined(club, far):
     copied(club, far)
     add_run(far, "2026-02-01")
+    shutil.rmtree(club)
+    as_the_first_release_left_it()
+
+    assert past(far) == (3, True)
+
+
+def test_a_history_of_the_first_version_is_joined_to_a_newer_one(club, far):
+    copied(club, far)
+    add_run(far, "2026-02-01")
+    with contextlib.closing(sqlite3.connect(history.database(club))) as connection:
+        connection.executescript("ALTER TABLE attempts DROP COLUMN device; PRAGMA user_version = 1")
     shutil.rmtree(club)
     as_the_first_release_left_it()
 

@@ -70,6 +70,7 @@ def test_the_settings_form_edits_deployments_paths_and_stand_ins(site, tmp_path)
         "entrypoints": [{"name": "preview", "url": "https://preview.example"}],
         "third_parties": [{"host": "rates.example", "stand_in": {"body": {"usd": 1}}}],
         "paths": ["/hidden", "/promo"],
+        "devices": ["desktop"],
     }
     form.url.value = "not a url"
     form.saves[0].click()

@@ -86,9 +86,11 @@ async def _prove(visitor: Visitor, scenario: Scenario, healthy: Observation) -> 
             broken = healthy.sabotaged
         return broken is not None and proof.catches(scenario, healthy, broken, visitor.app)
 
-    caught = {fault.name: await catches(fault) for fault in proof.faults_for(scenario, healthy, visitor.app)}
-    if not any(caught.values()):
-        raise Unlearnable(f"it could not fail: it still passed with {' or '.join(caught)}")
+    faults = proof.faults_for(scenario, healthy, visitor.app)
+    caught = {fault.name: await catches(fault) for fault in faults}
+    sufficient = dict.fromkeys(fault.name for fault in faults if fault.suffices)
+    if not any(caught[name] for name in sufficient):
+        raise Unlearnable(f"it could not fail: it still passed with {' or '.join(sufficient)}")
     return scenario.model_copy(
         update={
             "catches": tuple(name for name, failed in caught.items() if failed),

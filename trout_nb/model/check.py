@@ -91,6 +91,8 @@ class Fault:
     inject: Sabotage | Callable[[Observation], Observation]
     group: str = ""
     """Of the faults in one group, a scenario tries only the first."""
+    suffices: bool = True
+    """False if it could be made in the frame alone. Catching it then shows nothing of the screen's own."""
 
 
 class Check(Record, ABC):

@@ -2,57 +2,24 @@
 
 import contextlib
 import sqlite3
-from collections.abc import Iterable, Iterator
-from importlib.resources import files
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from trout_nb.model.errors import SetupError
 from trout_nb.model.verdict import Attempt, Covered, Outcome, RunRecord
-from trout_nb.store import home
+from trout_nb.store import history_file, home
 
 if TYPE_CHECKING:
     import pandas as pd
 
-VERSION = 2
-
 
 def database(root: Path) -> Path:
-    return home.of_project(root) / "history.sqlite"
+    return home.of_project(root) / history_file.NAME
 
 
-@contextlib.contextmanager
-def connect(root: Path) -> Iterator[sqlite3.Connection]:
-    path = database(root)
-    try:
-        with contextlib.closing(sqlite3.connect(path, timeout=60)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > VERSION:
-                problem = f"{path} has format version {version}, and this trout-nb reads version {VERSION}."
-                raise SetupError("bad_history", problem, "Upgrade trout-nb.")
-            if version == 0:
-                schema = (files("trout_nb.store") / "history.sql").read_text(encoding="utf-8")
-                connection.executescript(
-                    f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {VERSION}; COMMIT;"
-                )
-            if version == 1:
-                _add_devices(connection)
-            with connection:
-                yield connection
-    except sqlite3.Error as error:
-        hint = "Check the disk's free space. If the file is damaged, move it aside to start a new history."
-        raise SetupError("bad_history", f"Cannot use {path}: {error}.", hint) from None
-
-
-def _add_devices(connection: sqlite3.Connection) -> None:
-    """Version 1 knew only the desktop."""
-    with connection:
-        connection.execute("BEGIN IMMEDIATE")
-        # Another process may have been first.
-        if connection.execute("PRAGMA user_version").fetchone() == (1,):
-            connection.execute("ALTER TABLE attempts ADD COLUMN device TEXT NOT NULL DEFAULT 'desktop'")
-            connection.execute("PRAGMA user_version = 2")
+def connect(root: Path) -> contextlib.AbstractContextManager[sqlite3.Connection]:
+    return history_file.opened(database(root))
 
 
 def add(root: Path, run: RunRecord, coverage: Iterable[Covered] = ()) -> None:

@@ -7,7 +7,8 @@ import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
 
-_HISTORY = "history.sqlite"
+from trout_nb.store import history_file
+
 _TABLES = ("runs", "attempts", "coverage")
 _TELLING_SCENARIOS = 3
 
@@ -53,20 +54,19 @@ def copy_past(source: Path, target: Path) -> None:
             shutil.copy2(file, copy)
     if not past_in(source).starts:
         return
-    with contextlib.closing(sqlite3.connect(target / _HISTORY, timeout=60)) as connection:
-        if connection.execute("PRAGMA user_version").fetchone() == (0,):
-            with contextlib.closing(sqlite3.connect(source / _HISTORY, timeout=60)) as original:
-                original.backup(connection)
-            return
-        connection.execute("ATTACH ? AS earlier", (str(source / _HISTORY),))
-        with connection:
-            for table in _TABLES:
-                connection.execute(f"INSERT OR IGNORE INTO main.{table} SELECT * FROM earlier.{table}")
+    # Opening brings both to the same format.
+    with (
+        history_file.opened(source / history_file.NAME),
+        history_file.opened(target / history_file.NAME) as connection,
+    ):
+        connection.execute("ATTACH ? AS earlier", (str(source / history_file.NAME),))
+        for table in _TABLES:
+            connection.execute(f"INSERT OR IGNORE INTO main.{table} SELECT * FROM earlier.{table}")
 
 
 def _column(store: Path, query: str) -> list[str]:
     """Empty for a history that is missing or damaged."""
-    address = f"{(store / _HISTORY).as_uri()}?mode=ro"
+    address = f"{(store / history_file.NAME).as_uri()}?mode=ro"
     with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(address, uri=True)) as opened:
         return [value for (value,) in opened.execute(query)]
     return []

@@ -29,7 +29,9 @@ _FAULTS: dict[FlawKind, str] = {
 
 def _fault(kind: FlawKind) -> Fault:
     """The browser has given the page such a flaw, and measured it."""
-    return Fault(_FAULTS[kind], lambda seen: replace(seen, layout=seen.spoiled[kind]))
+    return Fault(
+        _FAULTS[kind], lambda seen: replace(seen, layout=seen.spoiled[kind]), suffices=kind == "bare"
+    )
 
 
 def _on_device(statement: str, seen: Observation) -> str:
@@ -146,7 +148,7 @@ class ChartsHaveMarks(Check):
     blame = Blame.DATA + 11
     varies_by_row = reads_whole_page = True
 
-    charts: int
+    charts: int = 1
     same_data: str = ""
 
     @classmethod
