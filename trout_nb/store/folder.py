@@ -179,7 +179,7 @@ class Folder:
             return None
         try:
             content = json.loads(path.read_bytes())
-            if (version := content.pop("version")) != _SOURCE_VERSION:
+            if (version := int(content.pop("version"))) != _SOURCE_VERSION:
                 problem = (
                     f".trout/{_SOURCE_INDEX} has format version {version}, which this trout-nb cannot read."
                 )
