@@ -58,6 +58,19 @@ def test_a_drawer_that_a_script_slides_in_is_read_where_it_stops(serve, slide):
     assert [(element.name, element.covered) for element in seen.elements] == [("Menu", False), ("In", False)]
 
 
+def test_a_fade_is_drawn_to_its_end_beside_frames_that_never_stop(serve):
+    body = "<button>Sign up</button><a id=terms href=/ style='opacity:0'>Terms</a>"
+    script = """(function spin() { requestAnimationFrame(spin) })();
+        const fade = (then) => terms.animate({ opacity: [0, 1] }, 300).onfinish = () => requestAnimationFrame(then);
+        document.querySelector("button").onclick = () =>
+          setTimeout(() => fade(() => fade(() => (terms.style.opacity = 1))), 200)"""
+    visit = Visit("anonymous", "/", "/", steps=(Step(do="click", role="button", name="Sign up"),))
+
+    seen = in_browser(serve({"/": page(body, script)}), lambda browser: browser.observe(visit))
+
+    assert [element.covered for element in seen.elements] == [False, False]
+
+
 @pytest.mark.parametrize(("delay", "path"), [(1000, "/later"), (3000, "/later"), (4000, "/")])
 def test_which_timers_run_does_not_depend_on_how_long_the_network_takes(serve, delay, path):
     script = f"fetch('/slow'); setTimeout(() => location.assign('/later'), {delay})"

@@ -98,9 +98,11 @@ function nextTimer() {
   return waiting.filter(({ due }) => due <= until).sort((a, b) => a.due - b.due || a.id - b.id)[0];
 }
 
+const allowAftermath = () => (clock.horizon = Math.max(clock.horizon, clock.now + AFTERMATH));
+
 function jumpTo(timer) {
   clock.now = Math.max(clock.now, timer.due);
-  if (!timer.repeats) clock.horizon = Math.max(clock.horizon, clock.now + AFTERMATH);
+  if (!timer.repeats) allowAftermath();
   fire(timer);
 }
 

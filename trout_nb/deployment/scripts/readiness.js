@@ -57,6 +57,8 @@ function endAnimations(animations) {
   for (const animation of animations.filter(({ playState, playbackRate }) => playState === "running" && playbackRate)) {
     if (isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
     else animation.pause();
+    // A script that made one may answer its end in a later frame, as Motion does to keep the last style.
+    if (animation.constructor === Animation) allowAftermath();
     clock.activity++;
   }
 }
