@@ -77,6 +77,13 @@ def test_a_flaw_is_only_a_change_if_new_data_accounts_for_it(found, rods, harmle
     assert learned(TextIsWhole, screen()).judge(screen(*found, rods=rods), APP).harmless is harmless
 
 
+def test_no_other_row_excuses_a_flaw_in_data_of_the_recorded_shape():
+    check = learned(TextIsWhole, screen())
+
+    assert check.judge(screen(cut("Pay"), rods=("Brook classic", *RODS[1:])), APP).on_recorded_data
+    assert not check.judge(screen(cut("Pay"), rods=RODS[1:]), APP).on_recorded_data
+
+
 def test_data_is_never_quoted():
     (flaw,) = cut_in_rows(0)
     under = replace(flaw, headings=(element("heading", RODS[1]), element("heading", "Plans")))
@@ -109,7 +116,9 @@ def test_a_chart_may_lose_its_marks_only_with_its_data():
 
     assert not check.judge(screen(bare), APP).harmless
     assert check.judge(screen(bare, rods=()), APP).harmless
-    assert not check.judge(screen(rods=RODS[:2]), APP).harmless
+    assert not check.judge(screen(bare, rods=RODS[:2]), APP).harmless
+    (of_last_week,) = ChartsHaveMarks.learn([screen(charts=1), screen(bare)], APP)
+    assert of_last_week.judge(screen(bare, rods=RODS[:2]), APP).harmless
 
 
 def test_a_part_is_traced_to_the_file_that_spells_its_words_or_its_classes():

@@ -82,6 +82,12 @@ FLAWED = {
         "faint",
         "<p style='background-clip:text;color:transparent'>Sold out</p>",
     ),
+    "white on a pale wash over a picture": (
+        "faint",
+        f"<style>.p::before{{content:'';{FILL};z-index:-1;background:#fffe}}</style>"
+        f"<div class=p style='position:relative;color:#fff'><img src=/a.png height=1 width=1 style='{FILL};z-index:-2'>"
+        "<p>Sold out</p></div>",
+    ),
     "a field that is typed in white": ("faint", "<input aria-label=Name style='color:#fff'>"),
     "cards in one cell": (
         "collapsed",

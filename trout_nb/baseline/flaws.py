@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from trout_nb.baseline.given import data_of, digest, inputs
+from trout_nb.baseline.given import digest
 from trout_nb.baseline.outline import Fixed, Outline
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Element, Flaw, FlawKind, Observation, words
@@ -75,10 +75,10 @@ def cause_of(flaw: Flaw) -> str:
     return f"{flaw.kind} {digest(str((element.role, flaw.classes[:1])))}" if known else ""
 
 
-def data_digest(seen: Observation, app: AppIndex) -> str:
-    """Of what the screen was given or, if no reply was seen, of how long its data is."""
-    given = [data_of(one) for one in (seen.before, seen) if one and inputs(one)]
-    return digest("\n".join(given) or str([len(text) for text in _data_texts(seen, app)]))
+def data_shape(seen: Observation, app: AppIndex) -> str:
+    """A digest of all that the data does to the layout: how long each text is, and which pictures there are."""
+    pictures = [element.src.partition("?")[0].rpartition("/")[2] for element in seen.elements if element.src]
+    return digest(str(([len(text) for text in _data_texts(seen, app)], pictures)))
 
 
 def _data_texts(seen: Observation, app: AppIndex) -> list[str]:

@@ -51,7 +51,11 @@ class Judgement:
     @property
     def may_be_the_rows(self) -> bool:
         """All that fails could hold for another row."""
-        return all(finding.check.varies_by_row for finding in self.findings if finding.fails)
+        return all(
+            finding.check.varies_by_row and not finding.miss.on_recorded_data
+            for finding in self.findings
+            if finding.miss and finding.fails
+        )
 
 
 def judge(scenario: Scenario, seen: Observation, app: AppIndex) -> Judgement:

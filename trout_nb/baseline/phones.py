@@ -10,6 +10,7 @@ from trout_nb.model.app_index import AppIndex
 from trout_nb.model.recording import Trial
 from trout_nb.model.scenario import Subject
 from trout_nb.model.visit import Device, Step
+from trout_nb.model.vocabulary import says
 
 MAX_STEPS = 6
 """How many of one screen's controls are tried."""
@@ -37,7 +38,7 @@ def screens(probes: Sequence[Probe], device: Device, app: AppIndex) -> list[Subj
 def trials(
     phone: Sequence[Trial], desktop: Sequence[Trial], tried: Sequence[Trial], recorded: Collection[object]
 ) -> list[Subject]:
-    """The controls that open a dialog on the desktop, those that it lacks, and those that are `recorded` already."""
+    """The controls that open a dialog or turn the page, that the desktop lacks, or that are `recorded` already."""
     offered = {(one.subject.target, offer.step) for one in desktop for offer in one.offers}
     dialogs = {(one.subject.target, one.subject.steps[0]) for one in tried if one.opens_dialog}
     chosen: dict[object, Subject] = {}
@@ -62,5 +63,6 @@ def _worth_trying(
         step = offer.step
         opens = (target, step) in dialogs or (offer.in_frame and any(step == other for _, other in dialogs))
         new = (target, step) not in offered or screen.subject.taking(step).key in recorded
-        if step.do in ("click", "open_row") and (opens or new):
+        # No check of the screen has its paging buttons, as they come and go with the rows.
+        if step.do in ("click", "open_row") and (opens or new or says(step.name, "paging")):
             yield step, offer.in_frame

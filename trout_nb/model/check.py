@@ -79,6 +79,8 @@ class Miss:
     """A user would not call it broken, so it is listed as a change."""
     exposes: bool = False
     """What was kept from this role is now shown to it."""
+    on_recorded_data: bool = False
+    """The check held with this very data, so a row with other data cannot excuse it."""
     about: Flaw | Element | None = field(default=None, compare=False)
     """The part of the observation that the picture is to point at."""
 

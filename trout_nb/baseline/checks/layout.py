@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from trout_nb.baseline import flaws
 from trout_nb.baseline.checks.health import Tolerant
-from trout_nb.baseline.given import inputs
+from trout_nb.baseline.given import data_of, digest, inputs
 from trout_nb.baseline.outline import Outline
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import ON_CONTENT, Blame, Check, Fault, Miss, Takes, in_all
@@ -47,8 +47,8 @@ class NoFlaw(Tolerant):
     wish: ClassVar[str]
     looks_for: ClassVar[tuple[FlawKind, ...]]
 
-    same_data: str = ""
-    """A digest of the screen's data. Once that differs, a flaw counts only if it stays when the data is cut short."""
+    data_shapes: tuple[str, ...] = ()
+    """Those that it was recorded with. With another, a flaw counts only if it stays when the data is cut short."""
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> list[Self]:
@@ -56,20 +56,21 @@ class NoFlaw(Tolerant):
             return []
         found = {name for seen in takes for name in cls._named(seen, app)}
         (check,) = cls.tolerating(cls.wish, found, takes)
-        return [check.model_copy(update={"same_data": flaws.data_digest(takes[0], app)})]
+        shapes = sorted({flaws.data_shape(seen, app) for seen in takes})
+        return [check.model_copy(update={"data_shapes": tuple(shapes)})]
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
         found = self._named(seen, app)
         new = [flaw for name, group in found.items() if name not in self.tolerated for flaw in group]
         if not new or len(found) <= len(self.tolerated):
             return None
-        same = flaws.data_digest(seen, app) == self.same_data
+        same = flaws.data_shape(seen, app) in self.data_shapes
         certain = next((flaw for flaw in new if same or not flaws.may_be_the_data(flaw, seen, app)), None)
         flaw = certain or new[0]
         said = _on_device(flaws.statement(flaw, seen, app.today), seen)
         if certain is None:
             return Miss(f"{said}, with today's data", harmless=True)
-        return Miss(said, cause=flaws.cause_of(flaw), about=flaw)
+        return Miss(said, cause=flaws.cause_of(flaw), on_recorded_data=same, about=flaw)
 
     def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
         for kind in self.looks_for:
@@ -150,6 +151,8 @@ class ChartsHaveMarks(Check):
 
     charts: int = 1
     same_data: str = ""
+    on_any_day: bool = False
+    """They had marks on each take's day, so they do not show only the last few days."""
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
@@ -158,7 +161,8 @@ class ChartsHaveMarks(Check):
             yield cls(
                 expect="its charts to have marks" if layout.charts > 1 else "its chart to have marks",
                 charts=layout.charts,
-                same_data=flaws.data_digest(takes[0], app),
+                same_data=digest(data_of(takes[0])),
+                on_any_day=all(seen.layout and seen.layout.charts == layout.charts for seen in takes),
                 evidence=in_all(takes, "there was a chart"),
             )
 
@@ -167,7 +171,8 @@ class ChartsHaveMarks(Check):
             return None
         bare = next((flaw for flaw in seen.layout.flaws if flaw.kind == "bare"), None)
         said = _on_device(flaws.statement(bare, seen, app.today) if bare else "a chart is gone", seen)
-        if flaws.data_digest(seen, app) != self.same_data and (bare or self._has_nothing_to_draw(seen, app)):
+        same = bool(inputs(seen)) and digest(data_of(seen)) == self.same_data
+        if not same and ((bare and not self.on_any_day) or self._has_nothing_to_draw(seen, app)):
             return Miss(f"{said}, with today's data", harmless=True)
         return Miss(said, about=bare)
 

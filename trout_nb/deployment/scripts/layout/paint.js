@@ -43,10 +43,10 @@ function coatsOf(node, style) {
 
 const isSolid = (coat) => coat.every((colour) => colour[3] === 1);
 
-// The colours that these coats may come to. Null if a picture shows through.
-function blend(coats) {
-  const last = coats.findIndex((coat) => !coat || isSolid(coat));
-  if (last >= 0 && !coats[last]) return null;
+// The colours that these coats may come to. A picture may be anything from black to white.
+function blend(given) {
+  const coats = given.map((coat) => coat ?? [[0, 0, 0, 1], [255, 255, 255, 1]]);
+  const last = coats.findIndex(isSolid);
   const dark = getComputedStyle(document.documentElement).colorScheme === "dark";
   const canvas = [dark ? [18, 18, 18, 1] : [255, 255, 255, 1]];
   const shown = last < 0 ? coats : coats.slice(0, last + 1);
@@ -66,11 +66,17 @@ function hidesWhatIsUnder(node) {
   return blurs || coatsOf(node, style).some((coat) => coat?.every((colour) => colour[3] * opacity >= OPAQUE));
 }
 
-const drawsPseudo = (node) =>
-  ["::before", "::after"].some((which) => {
-    const style = getComputedStyle(node, which);
-    return style.content !== "none" && style.position !== "static" && parseFloat(style.height) > 8 && paints(document.body, style);
-  });
+// What an element's ::before and ::after paint, or nothing if they paint none. Only a plain wash over all of an
+// element that has no background is known for sure, and what is under it is not.
+function pseudoCoatsOf(node, own) {
+  const drawn = ["::after", "::before"].map((which) => getComputedStyle(node, which))
+    .filter((style) => style.content !== "none" && style.position !== "static" && parseFloat(style.height) > 8 && paints(document.body, style));
+  if (!drawn.length) return null;
+  const [style] = drawn;
+  const fills = style.position === "absolute" && style.inset === "0px" && parseFloat(style.width) >= node.clientWidth - 1 && parseFloat(style.height) >= node.clientHeight - 1;
+  const isWash = drawn.length === 1 && !own.length && fills && !isMoved(style) && style.maskImage === "none" && style.clipPath === "none";
+  return [...(isWash ? coatsOf(document.body, style).map((coat) => coat?.map((colour) => faded(colour, style.opacity))) : []), null];
+}
 
 // What is painted at the points that `pointsOf` gives, from the top down, once `node` is in the middle of the window.
 // A hit test passes over what takes no clicks, so `others` are made to take them meanwhile.

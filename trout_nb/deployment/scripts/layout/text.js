@@ -88,7 +88,7 @@ function* faint({ texts, controls, layers }) {
     const { node, text, style } = part;
     const [inks, box] = [inksOf(part), part.lines?.[0] ?? part.box];
     if (!inks || style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) || style.mixBlendMode !== "normal") continue;
-    const fades = (coats) => blend(coats)?.every((back) => inks.every((ink) => contrast(over(faded(ink, part.opacity), back), back) < LEAST_CONTRAST));
+    const fades = (coats) => blend(coats).every((back) => inks.every((ink) => contrast(over(faded(ink, part.opacity), back), back) < LEAST_CONTRAST));
     const near = layers.filter((layer) => meets(layer.box, box) && !layer.node.contains(node));
     if (![coatsBehind(part), ...near.map((layer) => [...coatsOf(layer.node, layer.style), ...coatsBehind(part)])].some(fades)) continue;
     const isOrnament = text && part.size >= 40 && (inkAlpha(part) < 0.5 || !/\p{L}/u.test(text.data)) && !node.closest("h1, h2");
@@ -108,7 +108,7 @@ function coatsUnder(node, stack) {
   const under = [...new Set([...stack.slice(stack.indexOf(node)).filter((one) => one !== document.documentElement), document.body, document.documentElement])];
   return under.flatMap((one) => {
     const opacity = one.contains(node) ? 1 : opacityOf(one);
-    const coats = drawsPseudo(one) ? [null] : coatsOf(one, getComputedStyle(one));
-    return coats.map((coat) => coat?.map((colour) => faded(colour, opacity)));
+    const own = coatsOf(one, getComputedStyle(one));
+    return (pseudoCoatsOf(one, own) ?? own).map((coat) => coat?.map((colour) => faded(colour, opacity)));
   });
 }
