@@ -1,6 +1,7 @@
 """Which flaws of a layout are failures, and how they are told. The measuring is tested in `tests/deployment`."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -117,8 +118,19 @@ def test_a_chart_may_lose_its_marks_only_with_its_data():
     assert not check.judge(screen(bare), APP).harmless
     assert check.judge(screen(bare, rods=()), APP).harmless
     assert not check.judge(screen(bare, rods=RODS[:2]), APP).harmless
-    (of_last_week,) = ChartsHaveMarks.learn([screen(charts=1), screen(bare)], APP)
-    assert of_last_week.judge(screen(bare, rods=RODS[:2]), APP).harmless
+
+
+def test_a_chart_may_be_empty_after_a_quiet_time():
+    def on(day, *found, **more):
+        return replace(screen(*found, **more), at=datetime(2026, 3, day, tzinfo=UTC))
+
+    check, bare = (
+        learned(ChartsHaveMarks, on(3, rods=["2026-03-03"], charts=1)),
+        Flaw("bare", element("drawing")),
+    )
+
+    assert check.judge(on(17, bare, rods=["2026-03-03"]), APP).harmless
+    assert not check.judge(on(17, bare, rods=["2026-03-03", "2026-03-17"]), APP).harmless
 
 
 def test_a_part_is_traced_to_the_file_that_spells_its_words_or_its_classes():

@@ -172,6 +172,10 @@ NORMAL = {
     "a dark theme": "<style>:root{color-scheme:dark}</style><p>Sold out</p>",
     "a disabled button": "<button disabled style='color:#eee'>Pay</button>",
     "a narrow column of a table": "<table width=20><tr><td>A small hut with its own dock</table>",
+    "an ellipsis in the last of several texts": (
+        "<p style='width:11ch;font:16px monospace;overflow:hidden;white-space:nowrap;text-overflow:ellipsis'>"
+        "2016 Ford <!---->Ranger Wildtrak</p>"
+    ),
     "a date on three lines": "<p style='width:30px'>Dec 12, 2026</p>",
     "a cropped picture": "<img src=/a.png width=300 height=80 style='object-fit:cover'>",
     "a chart": f"<svg width=300 height=100>{AXIS}{MARKS.format(50)}</svg>",

@@ -47,5 +47,11 @@ def data_of(seen: Observation) -> str:
     return str(seen.memo["data"])
 
 
+def recency(seen: Observation) -> str:
+    """A digest of the spans, such as this week, that the newest date in the data lies in."""
+    newest = max(days_in(data_of(seen)), default=None)
+    return digest(str(newest and _period(newest, seen.at.date())))
+
+
 def digest(data: str, figure: float | None = None) -> str:
     return hashlib.sha256(f"{data}\n{figure}".encode()).hexdigest()[:8]

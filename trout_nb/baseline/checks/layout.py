@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from trout_nb.baseline import flaws
 from trout_nb.baseline.checks.health import Tolerant
-from trout_nb.baseline.given import data_of, digest, inputs
+from trout_nb.baseline.given import data_of, digest, inputs, recency
 from trout_nb.baseline.outline import Outline
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import ON_CONTENT, Blame, Check, Fault, Miss, Takes, in_all
@@ -151,8 +151,8 @@ class ChartsHaveMarks(Check):
 
     charts: int = 1
     same_data: str = ""
-    on_any_day: bool = False
-    """They had marks on each take's day, so they do not show only the last few days."""
+    recency: str = ""
+    """How new the data was. A chart of the last week is rightly empty after a quiet one."""
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
@@ -162,7 +162,7 @@ class ChartsHaveMarks(Check):
                 expect="its charts to have marks" if layout.charts > 1 else "its chart to have marks",
                 charts=layout.charts,
                 same_data=digest(data_of(takes[0])),
-                on_any_day=all(seen.layout and seen.layout.charts == layout.charts for seen in takes),
+                recency=recency(takes[0]),
                 evidence=in_all(takes, "there was a chart"),
             )
 
@@ -172,7 +172,7 @@ class ChartsHaveMarks(Check):
         bare = next((flaw for flaw in seen.layout.flaws if flaw.kind == "bare"), None)
         said = _on_device(flaws.statement(bare, seen, app.today) if bare else "a chart is gone", seen)
         same = bool(inputs(seen)) and digest(data_of(seen)) == self.same_data
-        if not same and ((bare and not self.on_any_day) or self._has_nothing_to_draw(seen, app)):
+        if not same and ((bare and recency(seen) != self.recency) or self._has_nothing_to_draw(seen, app)):
             return Miss(f"{said}, with today's data", harmless=True)
         return Miss(said, about=bare)
 

@@ -7,7 +7,7 @@ trout.pointAt = (list, index) => {
   const stuck = [];
   for (let above = node.parentElement; above; above = above.parentElement) {
     const style = getComputedStyle(above);
-    stuck.push(...[ACROSS, DOWN].filter((axis) => axis === ACROSS || style[axis.overflow] === "hidden").map((axis) => [above, axis.at, above[axis.at]]));
+    stuck.push(...[ACROSS, DOWN].filter((axis) => (axis === ACROSS ? !scrolls(style.overflowX) : style.overflowY === "hidden")).map((axis) => [above, axis.at, above[axis.at]]));
   }
   node.scrollIntoView({ block: node.offsetHeight > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
   for (const [above, side, at] of stuck) above.scrollTo({ [side === "scrollTop" ? "top" : "left"]: at, behavior: "instant" });

@@ -25,7 +25,7 @@ function* squeezed({ texts }) {
     const perLine = words.join("").length / whole.length;
     const narrow = style.writingMode === "horizontal-tb" && Math.max(...whole.map(widthOf)) < Math.min(size * 5, 100);
     const breaksWords = whole.length > Math.max(words.length, 2);
-    const onlyDots = style.textOverflow === "ellipsis" && widthOf(lines[0]) < size * 2.2 && widthOf(whole[0]) > size * 4;
+    const onlyDots = style.textOverflow === "ellipsis" && node.clientWidth < size * 2.2 && widthOf(lines[0]) < size * 2.2 && widthOf(whole[0]) > size * 4;
     // A table's column is as narrow as its longest word, which is still read whole.
     if (onlyDots || (narrow && !/^pre/.test(style.whiteSpace) && perLine <= 7 && (breaksWords || (whole.length >= 5 && !node.closest("td, th"))))) yield { node, text };
   }
