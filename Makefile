@@ -19,7 +19,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: setup  ## What a baseline catches and what it leaves alone. It takes about half an hour.
+benchmark: setup  ## What a baseline catches and what it leaves alone. It takes about 45 minutes.
 	$(BIN)/python -m tests.benchmarks.detection
 
 setup: .venv/installed
