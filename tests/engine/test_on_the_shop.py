@@ -163,7 +163,8 @@ def test_a_failing_query_is_one_sentence_with_evidence_and_both_attempts_are_sto
         run = shop_app.suite().where(kind="screen", role="primary").run()
 
     failure, on_phone = run.failures
-    assert (on_phone.device, len(run.causes)) == ("phone", 1)
+    assert (on_phone.device, run.causes[0].scenarios) == ("phone", (failure.id, on_phone.id))
+    assert [cause.classification for cause in run.causes[1:]] == ["inconclusive"]
     assert failure.message == (
         "On /orders, signed in, the list failed to load (GET /rest/v1/orders answered 500). "
         "See src/pages/Orders.tsx."
