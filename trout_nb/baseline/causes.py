@@ -46,7 +46,8 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
                     {failure.cause: key for failure in outcome.failures[:3] if failure.cause == BLANK}
                 )
             if outcome.device == "desktop":
-                on_desktop = dict.fromkeys(checks, key) | on_desktop
+                for check in checks:
+                    on_desktop.setdefault(check, key)
         groups[key].append(outcome)
     ranked = sorted(
         groups.values(),

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from trout_nb.baseline.given import digest
-from trout_nb.baseline.outline import Fixed, Outline
+from trout_nb.baseline.outline import NOUNS, Fixed, Outline
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Element, Flaw, FlawKind, Observation, words
 
@@ -25,7 +25,7 @@ _STATEMENTS: dict[FlawKind, str] = {
     "sizeless": "{it} has no size",
     "bare": "{it} has no marks",
 }
-_NOUNS = {"textbox": "field", "combobox": "list", "columnheader": "column", "img": "picture"}
+_NOUNS = NOUNS | {"img": "picture"}
 
 
 def statement(flaw: Flaw, seen: Observation, app: AppIndex, page: str = "the page") -> str:

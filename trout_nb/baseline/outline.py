@@ -11,6 +11,9 @@ from trout_nb.model.vocabulary import says
 
 _LONGEST_NAME = 60
 
+NOUNS = {"textbox": "field", "combobox": "list", "columnheader": "column", "img": "image"}
+"""What a message calls a role."""
+
 
 @dataclass(frozen=True, order=True)
 class Fixed:
@@ -23,9 +26,8 @@ class Fixed:
     frame: bool = False
 
     def __str__(self) -> str:
-        role = {"textbox": "field", "combobox": "list", "columnheader": "column", "img": "image"}
         name = f'"{self.name}{"…" if self.partial else ""}"'
-        return f"the {role.get(self.role, self.role)} {name}{f' to {self.route}' if self.route else ''}"
+        return f"the {NOUNS.get(self.role, self.role)} {name}{f' to {self.route}' if self.route else ''}"
 
 
 class Outline:

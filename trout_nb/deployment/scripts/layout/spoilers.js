@@ -2,8 +2,8 @@
 // or nothing if the page has no part that could have it.
 
 const plainText = (parts, letters = 4) => {
-  const plain = parts.texts.filter((part) => isUncut(part.inner) && squeeze(part.text.data).length >= letters && part.node !== document.body);
-  return plain.find(({ pinned }) => !pinned) ?? plain[0];
+  const isPlain = (part) => isUncut(part.inner) && squeeze(part.text.data).length >= letters && part.node !== document.body;
+  return parts.texts.find((part) => !part.pinned && isPlain(part)) ?? parts.texts.find(isPlain);
 };
 const styled = (part, css) => part && [[part.node, css]];
 
