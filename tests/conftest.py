@@ -19,10 +19,12 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The shop and its baseline are slow to make, so their tests share one worker."""
+    """The shop, its baseline and the sandbox's installation are slow to make, so the tests of each share a worker."""
     for item in items:
         if "running_shop" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("shop"))
+        elif "empty" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("sandbox"))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from trout_nb.api.nesting import nest_loop
     from trout_nb.api.project import Project
     from trout_nb.api.run import Comparison, Result, Run
+    from trout_nb.api.sandbox import Policies, Sandbox
     from trout_nb.api.suite import Gaps, Scenario, Suite
     from trout_nb.api.testing import MissingTests, OwnTests, missing, run_tests
     from trout_nb.workbench.bench import open_workbench
@@ -40,11 +41,13 @@ __all__ = [
     "Mutants",
     "OwnTests",
     "Plan",
+    "Policies",
     "Project",
     "RegressionError",
     "Result",
     "Rules",
     "Run",
+    "Sandbox",
     "Scenario",
     "SetupError",
     "Suite",
@@ -71,6 +74,7 @@ _MODULES = {
     "nesting": ("nest_loop",),
     "project": ("Project",),
     "run": ("Comparison", "Result", "Run"),
+    "sandbox": ("Policies", "Sandbox"),
     "suite": ("Gaps", "Scenario", "Suite"),
     "testing": ("MissingTests", "OwnTests", "missing", "run_tests"),
 }

@@ -20,7 +20,7 @@ def tidy_runs(runs: pd.DataFrame) -> pd.DataFrame:
 
 def tidy_results(attempts: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
     types: dict[str, Any] = {
-        **dict.fromkeys(("id", "target", "role", "device"), "category"),
+        **dict.fromkeys(("id", "target", "role", "device", "where"), "category"),
         **dict.fromkeys(("classification", "verdict"), _CLASSIFICATION),
         "kind": pd.CategoricalDtype(list(get_args(Kind))),
         "attempt": int,

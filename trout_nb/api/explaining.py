@@ -85,7 +85,9 @@ def accept_failures(workspace: Workspace, run: RunRecord | None, ids: Sequence[s
         )
     shown = [_shown(recordings, run, name) for name in chosen]
     named = (run.deployment, run.url) in ((e.name, e.url) for e in workspace.folder.config().entrypoints)
-    workspace.perform(lambda job: accept(job, shown), run.deployment if named else run.url)
+    workspace.perform(
+        lambda job: accept(job, shown), run.deployment if named else run.url, visits=bool(run.url)
+    )
     exports.refresh(workspace)
     return chosen
 

@@ -128,4 +128,4 @@ def _notes(omitted: Sequence["Omission"]) -> list[str]:
 def _routes(suite: Sequence[Scenario]) -> list[str]:
     """Every route that the baseline names, so that `/orders/new` is not taken for an order."""
     linked = {route for s in suite for check in s.checks if (route := flatten(check).route).startswith("/")}
-    return sorted(linked.union(scenario.target for scenario in suite) - {"/*"})
+    return sorted(linked.union(scenario.target for scenario in suite if scenario.kind != "policy") - {"/*"})

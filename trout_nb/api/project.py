@@ -11,6 +11,7 @@ from trout_nb.api.look import Look, Map, Plan, take_look
 from trout_nb.api.paths import AnyPath
 from trout_nb.api.run import Run
 from trout_nb.api.running import merge_shards, run_suite
+from trout_nb.api.sandbox import Sandbox, set_up_sandbox
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.suite import Gaps, Suite, build_suite, find_gaps
 from trout_nb.api.workspace import Workspace
@@ -70,15 +71,25 @@ class Project(Shown):
         """What no scenario covers, most critical first. It needs no deployment."""
         return find_gaps(self._workspace)
 
+    def sandbox(self) -> Sandbox:
+        """Sets up a throwaway copy of the app's backend from the repository, or refreshes it. It needs no URL."""
+        return set_up_sandbox(self._workspace)
+
     def build(
-        self, *, workers: int | None = None, only: str | Iterable[str] = (), full: bool = False
+        self,
+        *,
+        workers: int | None = None,
+        only: str | Iterable[str] = (),
+        full: bool = False,
+        sandbox: str | None = None,
     ) -> Suite:
         """Looks, then records, repeats and proves the baseline. A scenario that now fails becomes a draft.
 
         only: a pattern, or several, for the ids or targets to record. The rest of the baseline stays as it is.
         full: records everything again, and not only what may have changed since the last build.
+        sandbox: "only" or "off". Otherwise it covers the sandbox too, once there is one.
         """
-        return build_suite(self._workspace, workers, only=_patterns(only), full=full)
+        return build_suite(self._workspace, workers, only=_patterns(only), full=full, sandbox=sandbox)
 
     def propose(self, n: int = 5) -> Suite:
         """Records drafts for the `n` most critical gaps. They are in the result's `drafts`."""
@@ -127,6 +138,7 @@ class Project(Shown):
         shard: str | None = None,
         workers: int | None = None,
         cluster: Any = None,
+        sandbox: str | None = None,
     ) -> Run:
         """Replays the baseline and judges it.
 
@@ -137,6 +149,7 @@ class Project(Shown):
         shard: such as "1/4", one of the parts that `merge` joins again.
         workers: how many visits are made at once.
         cluster: a Dask client, or a scheduler's address, whose workers make the visits.
+        sandbox: "only" or "off". Otherwise one verdict covers the deployment and the sandbox.
         """
         ids = None
         if patterns := _patterns(only):
@@ -150,6 +163,7 @@ class Project(Shown):
             shard=shard,
             workers=workers,
             cluster=cluster,
+            sandbox=sandbox,
         )
 
     def merge(self, *shards: Run | AnyPath) -> Run:

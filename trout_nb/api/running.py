@@ -33,6 +33,7 @@ def run_suite(
     shard: str | None = None,
     workers: int | None = None,
     cluster: Any = None,
+    sandbox: str | None = None,
 ) -> Run:
     from trout_nb.engine.batch import Replay, replay_here
     from trout_nb.engine.run import run
@@ -44,7 +45,10 @@ def run_suite(
         raise SetupError("no_such_deployment", "The deployment to run against is empty.", hint)
     if not (suite := folder.scenarios()):
         raise SetupError("no_baseline", "There is no baseline to run.", "Record one first: trout build")
-    choice = _choose(workspace, [s for s in suite if ids is None or s.id in ids], changed_since)
+    # A scenario of a sandbox that has been deleted must not drop out unnoticed.
+    places = ("live", "sandbox") if sandbox is None else workspace.places(sandbox)
+    asked = [s for s in suite if s.where in places and (ids is None or s.id in ids)]
+    choice = _choose(workspace, asked, changed_since)
     if shard is not None:
         choice = shards.narrow(choice, shard, history.durations(folder.root))
     other = None if base is None else deployments.resolve(folder, base, workspace.trusting)
@@ -57,9 +61,11 @@ def run_suite(
             from trout_nb.engine.cluster import connected
 
             replay = stack.enter_context(connected(cluster)).replay
-        return Run(
-            workspace, workspace.perform(lambda job: run(job, suite, choice, other, replay), against, workers)
+        visits = not asked or any(scenario.where == "live" for scenario in asked)
+        record = workspace.perform(
+            lambda job: run(job, suite, choice, other, replay), against, workers, visits
         )
+        return Run(workspace, record)
 
 
 def _choose(workspace: Workspace, scenarios: Sequence[Scenario], changed_since: str | None) -> Choice:
@@ -87,6 +93,7 @@ def affected(workspace: Workspace, scenarios: Sequence[Scenario], ref: str) -> d
     else:
         others = [edit for edit in edits if not _OWN_FILE.search(edit.path)]
         impact = impact_of(top, root, others, cache=home.of_project(root) / "cache")
+    impact.seed = next((f".trout/{path}" for path in sorted(own) if path.startswith("sandbox/")), None)
     rewritten = {Path(path).stem for path in own if path.startswith("scenarios/")}
     return select(scenarios, impact, rewritten, workspace.folder.facts().found.sign_in)
 

@@ -157,6 +157,7 @@ class Suite(Shown):
         shard: str | None = None,
         workers: int | None = None,
         cluster: Any = None,
+        sandbox: str | None = None,
     ) -> Run:
         """Replays these scenarios as they are now stored. The arguments are those of `Project.run`."""
         return run_suite(
@@ -168,6 +169,7 @@ class Suite(Shown):
             shard=shard,
             workers=workers,
             cluster=cluster,
+            sandbox=sandbox,
         )
 
     def __len__(self) -> int:
@@ -221,10 +223,14 @@ def build_suite(
     looked: LookRecord | None = None,
     only: Sequence[str] = (),
     full: bool = False,
+    sandbox: str | None = None,
 ) -> Suite:
     from trout_nb.engine.build import build
 
-    record = workspace.perform(lambda job: build(job, looked, only, full), workers=workers)
+    places = workspace.places(sandbox)
+    record = workspace.perform(
+        lambda job: build(job, looked, only, full, places), None, workers, "live" in places
+    )
     workspace.keep_url()
     try:
         exports.refresh(workspace)

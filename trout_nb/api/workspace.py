@@ -11,11 +11,13 @@ from trout_nb.model.errors import SetupError
 from trout_nb.model.events import Listener, Progress
 from trout_nb.model.map import Map
 from trout_nb.model.plan import Fact
-from trout_nb.model.settings import Entrypoint
+from trout_nb.model.scenario import Where
+from trout_nb.model.settings import Deployment, Entrypoint
 from trout_nb.model.urls import clean_url, origin_of
 from trout_nb.store import deployments, home
 from trout_nb.store import facts as stored_facts
 from trout_nb.store.folder import Folder
+from trout_nb.store.seeds import SeedFolder
 
 if TYPE_CHECKING:
     from trout_nb.engine.job import Job
@@ -117,12 +119,31 @@ class Workspace:
         self.folder.set_entrypoint(name, url=clean_url(url), **({"disposable": False} if read_only else {}))
         return next(entry for entry in self.folder.config().entrypoints if entry.name == name)
 
-    def job(self, listener: Listener, against: str | None = None, workers: int | None = None) -> "Job":
+    def places(self, sandbox: str | None) -> tuple[Where, ...]:
+        """Where a build or a run goes. `sandbox` is `only`, `off` or None."""
+        chosen = sandbox.strip().lower() if isinstance(sandbox, str) else sandbox
+        if chosen not in ("only", "off", None):
+            raise SetupError(
+                "usage", f"sandbox cannot be {sandbox!r}.", "Give only or off, or leave it out for both."
+            )
+        if SeedFolder(self.folder).exists() and chosen != "off":
+            return ("sandbox",) if chosen else ("live", "sandbox")
+        if chosen == "only":
+            raise SetupError("no_sandbox", "The project has no sandbox.", "Set it up: trout sandbox")
+        return ("live",)
+
+    def job(
+        self, listener: Listener, against: str | None = None, workers: int | None = None, visits: bool = True
+    ) -> "Job":
+        """A job that `visits` nothing can do without a URL."""
         from trout_nb.engine.job import Job
 
         if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise SetupError("bad_workers", f"{workers} workers cannot be used.", f"Use 1 to {MAX_WORKERS}.")
-        deployment = deployments.resolve(self.folder, against or self.url, self.trusting)
+        if visits or against or self.has_url():
+            deployment = deployments.resolve(self.folder, against or self.url, self.trusting)
+        else:
+            deployment = Deployment(name="the sandbox", url="")
         listener(Progress("Reading the source"))
         return Job(
             self.folder, self.scan(), deployment, listener, workers or WORKERS, self.folder.source_index()
@@ -133,8 +154,9 @@ class Workspace:
         step: Callable[["Job"], Coroutine[Any, Any, T]],
         against: str | None = None,
         workers: int | None = None,
+        visits: bool = True,
     ) -> T:
         """Runs one step of the engine to its end, showing its progress."""
         with showing_progress() as show:
-            job = self.job(show, against, workers)
+            job = self.job(show, against, workers, visits)
             return run_blocking(lambda listener: step(replace(job, listener=listener)), show)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from trout_nb.model.blueprint import qualified
 from trout_nb.model.map import Map, Policy
 from trout_nb.model.routes import match
 from trout_nb.model.verdict import HARNESS, Covered, Outcome
@@ -29,6 +30,7 @@ def exercised(source: Map, results: Sequence[Outcome]) -> list[Covered]:
     paths = {name.split()[1] for _, name in calls if not name.endswith(" stopped")} | shown
     uses = {use for role, name in calls for use in _uses(role, name)}
     answered = {use[:3] for use in uses if use[3]}
+    tried = {result.target for result in judged if result.kind == "policy"}
     enforced = {table.name for table in source.tables if table.rls is not False}
     routes = {screen.route for screen in source.screens} | {r.target for r in results if r.kind == "screen"}
     parts = {
@@ -48,7 +50,10 @@ def exercised(source: Map, results: Sequence[Outcome]) -> list[Covered]:
         },
         "policy": {
             f"{policy.table}: {policy.name}": policy.table in enforced
-            and any(_meets(policy, *use) for use in answered)
+            and (
+                qualified(policy.schema_name, policy.table) in tried
+                or any(_meets(policy, *use) for use in answered)
+            )
             for policy in source.policies
         },
     }

@@ -49,6 +49,11 @@ class Judgement:
         return next((finding.miss.about for finding in self.findings if finding.miss and finding.fails), None)
 
     @property
+    def source(self) -> str:
+        """Where the first failure says to look, if it does."""
+        return next((finding.miss.source for finding in self.findings if finding.miss and finding.fails), "")
+
+    @property
     def may_be_the_rows(self) -> bool:
         """All that fails could hold for another row."""
         return all(

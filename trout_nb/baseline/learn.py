@@ -31,7 +31,8 @@ def digest(path: str) -> str:
 
 
 def learn(subject: Subject, takes: Takes, app: AppIndex) -> Scenario:
-    _require_sound(takes, app)
+    if subject.kind != "policy":
+        _require_sound(takes, app)
     checks = _learned(_occasion(subject, takes[0], app), takes, app)
     if subject.kind == "authorization" and not checks:
         raise NothingToCheck(
@@ -83,6 +84,8 @@ def _occasion(subject: Subject, seen: Observation, app: AppIndex) -> Occasion:
     """A screen that the visit is merely sent on to has a scenario of its own."""
     if subject.kind == "authorization":
         return Occasion.TABLE if subject.is_table else Occasion.OTHER_ROLE
+    if subject.kind == "policy":
+        return Occasion.POLICY
     if subject.kind == "write":
         return Occasion.WRITE
     if subject.kind == "endpoint":

@@ -10,7 +10,8 @@ from trout_nb.baseline.checks.replies import Reply
 from trout_nb.baseline.refusal import is_entrance
 from trout_nb.model.impact import Impact
 from trout_nb.model.routes import match
-from trout_nb.model.scenario import IdSource, Scenario
+from trout_nb.model.sandbox import BUCKET
+from trout_nb.model.scenario import MIGRATIONS, IdSource, Scenario
 from trout_nb.model.visit import ANONYMOUS
 from trout_nb.model.vocabulary import says
 
@@ -51,7 +52,7 @@ class _Reach:
         self._forwards: defaultdict[str, set[str]] = defaultdict(set)
         self._landings: defaultdict[str, set[str]] = defaultdict(set)
         for scenario in scenarios:
-            if scenario.base or scenario.steps or scenario.refused:
+            if scenario.base or scenario.steps or scenario.refused or scenario.kind == "policy":
                 continue
             # A scenario's checks leave out what another one already checks, so a screen's requests are shared.
             if used := next(self._uses(scenario), None):
@@ -61,12 +62,26 @@ class _Reach:
                 self._landings[scenario.target].add(route)
 
     def reasons(self, scenario: Scenario) -> Iterator[str]:
+        if scenario.kind == "policy":
+            yield from (
+                f"{cause} changed, and this tries {scenario.place}." for cause in self._of_policy(scenario)
+            )
+            return
         yield from (f"{cause} changed, and this uses {name}." for cause, name in self._uses(scenario))
         for route, how in self._passes(scenario):
             if cause := self._screens.get(route):
                 yield f"{cause} changed, and this {how} {route}."
             elif route not in self._impact.mapped and (cause := self._any_cause()):
                 yield f"{cause} changed, and what {route} shows is unknown."
+
+    def _of_policy(self, scenario: Scenario) -> Iterator[str]:
+        impact, target = self._impact, scenario.target
+        name = "storage" if target.startswith(BUCKET) else target.rpartition(".")[2].lower()
+        anything = min(impact.migrated.values(), default=None) if target == MIGRATIONS else None
+        files = impact.relations.get("objects") if target.startswith(BUCKET) else None
+        return filter(
+            None, [impact.migrated.get(name), impact.relations.get(name), files, anything, impact.seed]
+        )
 
     def _any_cause(self) -> str | None:
         impact = self._impact

@@ -10,7 +10,14 @@ from trout_nb.cli.errors import as_error, require_text
 from trout_nb.cli.output import Exit, report_error
 
 _SECTIONS = {
-    "Set up": (setting_up.add, setting_up.init, setting_up.facts, setting_up.trust, setting_up.doctor),
+    "Set up": (
+        setting_up.add,
+        setting_up.init,
+        setting_up.facts,
+        setting_up.sandbox,
+        setting_up.trust,
+        setting_up.doctor,
+    ),
     "Look at the app": (
         baseline.look,
         baseline.scan,

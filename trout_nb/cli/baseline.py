@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from trout_nb.api.shown import panel_of
-from trout_nb.cli.options import workers_option
+from trout_nb.cli.options import sandbox_option, workers_option
 from trout_nb.cli.output import Answer, Exit, command
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import WarningCode
@@ -100,9 +100,12 @@ def intent(project: "ManagedProject", describe: str | None, file: Path | None, d
 @workers_option
 @click.option("--only", multiple=True, metavar="GLOB", help="Only scenarios whose id or target matches.")
 @click.option("--full", is_flag=True, help="Record everything again, also what has not changed.")
-def build(project: "ManagedProject", workers: int | None, only: tuple[str, ...], full: bool) -> Answer:
+@sandbox_option
+def build(
+    project: "ManagedProject", workers: int | None, only: tuple[str, ...], full: bool, sandbox: str | None
+) -> Answer:
     """Record, repeat and prove the baseline."""
-    suite = project.build(workers=workers, only=only, full=full)
+    suite = project.build(workers=workers, only=only, full=full, sandbox=sandbox)
     return Answer.of(suite, Exit.INCONCLUSIVE if suite.shut_out else Exit.DONE)
 
 

@@ -18,6 +18,11 @@ class _ReportFile(click.Path):
 REPORT_FILE = _ReportFile(dir_okay=False, readable=False, path_type=Path)
 
 sarif_option = click.option("--sarif", type=REPORT_FILE, help="Also write the findings here, as SARIF.")
+sandbox_option = click.option(
+    "--sandbox",
+    type=click.Choice(["only", "off"], case_sensitive=False),
+    help="Only the sandbox's scenarios, or none of them.",
+)
 workers_option = click.option(
     "--workers", type=int, metavar="N", help="How many visits at once. The default is 4."
 )

@@ -85,7 +85,7 @@ def command(
         trusting = click.Option(
             ["--trust"], is_flag=True, help="Let disposable, reads and reset count. For CI."
         )
-        categories = "Say on standard error what goes on: guard, ready, learn, judge or all."
+        categories = "Say on standard error what goes on: guard, ready, learn, judge, sandbox or all."
         debug = click.Option(["--debug"], metavar="CATEGORIES", help=categories)
         made.params += [
             *([trusting, debug] if visits else []),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from trout_nb.cli.options import REPORT_FILE, workers_option
+from trout_nb.cli.options import REPORT_FILE, sandbox_option, workers_option
 from trout_nb.cli.output import Answer, Exit, command
 from trout_nb.report.panel import Item, Panel, count
 
@@ -44,6 +44,7 @@ def _reported(options: dict[str, Any], make: Callable[..., "Run"]) -> Answer:
 @click.option("--changed-since", metavar="REF", help="Only what the changes since this git ref can affect.")
 @click.option("--only", multiple=True, metavar="GLOB", help="Only scenarios whose id or target matches.")
 @click.option("--shard", metavar="I/N", help="Only this one of N parts that take about as long.")
+@sandbox_option
 @workers_option
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers make the visits.")
 @_with_reports

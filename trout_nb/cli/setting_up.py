@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from trout_nb.api.shown import panel_of
 from trout_nb.cli.output import Answer, Exit, command
 from trout_nb.model.errors import SetupError
 from trout_nb.report.panel import Item, Panel
@@ -64,6 +65,14 @@ def facts(project: "ManagedProject", pairs: tuple[str, ...]) -> Answer:
         raise SetupError("usage", "--set takes NAME=VALUE.", "Such as: --set account_primary=EMAIL:PASSWORD")
     found = project.facts()
     return Answer.of(found.set(**dict(pair.split("=", 1) for pair in pairs)) if pairs else found)
+
+
+@command()
+@click.option("--policies", is_flag=True, help="Show what each role can do with each table.")
+def sandbox(project: "ManagedProject", policies: bool) -> Answer:
+    """Copy the backend from the repository, with made-up rows."""
+    made = project.sandbox()
+    return Answer(made.to_dict(), panel_of(made.policies() if policies else made))
 
 
 def _allowances(entrypoint: "Entrypoint") -> list[Item]:

@@ -8,6 +8,7 @@ from trout_nb.baseline.judge import judge, varying
 from trout_nb.baseline.learn import NothingToCheck
 from trout_nb.baseline.outline import fixed_parts
 from trout_nb.engine.job import Job, obstacles_as_errors
+from trout_nb.engine.policies import accepted_policies
 from trout_nb.engine.record import record
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.app_index import AppIndex
@@ -33,19 +34,32 @@ async def accept(job: Job, shown: Sequence[Recording]) -> None:
     with job.folder.changing_baseline(), obstacles_as_errors():
         suite = job.folder.scenarios()
         pairs = [(_unchanged(recording, suite), recording.visits[-1]) for recording in shown]
-        await job.reset()
-        async with job.visiting(scenario.target for scenario in suite if not scenario.base) as visitor:
-            visitor.note_baseline(suite)
-            visitor.browser.expect({role for old, _ in pairs for role in (old.role, old.owner) if role})
-            await visitor.visit_unknown_path()
-            accepted = await job.each("Recording", pairs, lambda pair: _record(visitor, *pair))
-        job.folder.save_scenarios(one.new for one in accepted if one.new)
-        job.folder.save_source_index(visitor.source_gained)
-        for one in accepted:
-            job.folder.remove("drafts", one.old.id)
-            EvidenceFolder(job.folder.root).keep_picture(one.old.id, one.picture)
-            if one.new is None:
-                job.folder.remove("scenarios", one.old.id)
+        policies = await accepted_policies(job, suite, [one for one in shown if one.subject.kind == "policy"])
+        if live := [pair for pair in pairs if pair[0].where == "live"]:
+            await _accept_live(job, [scenario for scenario in suite if scenario.where == "live"], live)
+        job.folder.save_scenarios(filter(None, policies.values()))
+        for name, new in policies.items():
+            job.folder.remove("drafts", name)
+            if new is None:
+                job.folder.remove("scenarios", name)
+
+
+async def _accept_live(
+    job: Job, suite: Sequence[Scenario], pairs: Sequence[tuple[Scenario, Observation]]
+) -> None:
+    await job.reset()
+    async with job.visiting(scenario.target for scenario in suite if not scenario.base) as visitor:
+        visitor.note_baseline(suite)
+        visitor.browser.expect({role for old, _ in pairs for role in (old.role, old.owner) if role})
+        await visitor.visit_unknown_path()
+        accepted = await job.each("Recording", pairs, lambda pair: _record(visitor, *pair))
+    job.folder.save_scenarios(one.new for one in accepted if one.new)
+    job.folder.save_source_index(visitor.source_gained)
+    for one in accepted:
+        job.folder.remove("drafts", one.old.id)
+        EvidenceFolder(job.folder.root).keep_picture(one.old.id, one.picture)
+        if one.new is None:
+            job.folder.remove("scenarios", one.old.id)
 
 
 def _unchanged(recording: Recording, suite: Sequence[Scenario]) -> Scenario:

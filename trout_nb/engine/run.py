@@ -11,6 +11,7 @@ from trout_nb.baseline.conclusion import concluded
 from trout_nb.baseline.exercised import exercised
 from trout_nb.engine.batch import Batch, Replay, replay_here
 from trout_nb.engine.job import Job
+from trout_nb.engine.policies import replay_policies
 from trout_nb.engine.replay import outcome_of
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import Map
@@ -37,9 +38,13 @@ async def run(
     """Replays what is chosen, and reports the rest of `suite` as skipped. What fails is tried on `base` too."""
     started, clock = datetime.now(UTC), time.monotonic()
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    chosen = [scenario for scenario in suite if scenario.id in choice.reasons]
+    live = [scenario for scenario in suite if scenario.where == "live"]
+    chosen = [scenario for scenario in live if scenario.id in choice.reasons]
     off = [scenario for scenario in chosen if not scenario.is_on(job.deployment.devices)]
-    batch = await _afresh(job, suite, [s for s in chosen if s.is_on(job.deployment.devices)], replay)
+    batch = await replay_policies(
+        job, suite, [s for s in suite if s.kind == "policy" and s.id in choice.reasons]
+    )
+    batch += await _afresh(job, live, [s for s in chosen if s.is_on(job.deployment.devices)], replay)
     judged = {outcome.id: outcome for outcome in batch.outcomes}
     said = [*choice.notes, *job.deployment.notes, *batch.notes]
     if off:
@@ -47,13 +52,13 @@ async def run(
             f"The {off[0].device}'s scenarios were left out, since `devices` in config.yaml lacks it."
         )
     if base:
-        failed = {s.id: s for s in suite if s.id in judged and judged[s.id].failures}
-        on_base = (await _afresh(replace(job, deployment=base), suite, [*failed.values()], replay)).outcomes
+        failed = {s.id: s for s in live if s.id in judged and judged[s.id].failures}
+        on_base = (await _afresh(replace(job, deployment=base), live, [*failed.values()], replay)).outcomes
         judged |= {
             b.id: differential.compared_with_base(failed[b.id], judged[b.id], b, base.name) for b in on_base
         }
         said += differential.doubts(on_base, base.name)
-    if job.deployment.disposable and not job.deployment.reset:
+    if chosen and job.deployment.disposable and not job.deployment.reset:
         said.append(_LEFTOVERS)
     for scenario_id, outcome in judged.items():
         evidence = _evidence(job, run_id, outcome, batch.pictures.get(scenario_id))

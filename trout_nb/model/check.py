@@ -46,6 +46,8 @@ class Occasion(Enum):
     REVEALING = auto()
     """A step changed the screen in any other way."""
     EARLIER_STEP = auto()
+    POLICY = auto()
+    """Each role tried a table of the sandbox."""
 
 
 ON_CONTENT = frozenset({Occasion.SCREEN, Occasion.REVEALING})
@@ -81,6 +83,8 @@ class Miss:
     """What was kept from this role is now shown to it."""
     on_recorded_data: bool = False
     """The check held with this very data, so a row with other data cannot excuse it."""
+    source: str = ""
+    """The file and line to look at, if the check knows better than the scenario."""
     about: Flaw | Element | None = field(default=None, compare=False)
     """The part of the observation that the picture is to point at."""
 

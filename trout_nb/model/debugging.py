@@ -10,7 +10,7 @@ from typing import Literal, get_args
 from trout_nb.model.errors import SetupError
 from trout_nb.model.redaction import redact
 
-Category = Literal["guard", "ready", "learn", "judge"]
+Category = Literal["guard", "ready", "learn", "judge", "sandbox"]
 
 VARIABLE = "TROUT_DEBUG"
 

@@ -13,5 +13,9 @@ class Impact:
     endpoints: dict[str, str] = field(default_factory=dict)
     relations: dict[str, str] = field(default_factory=dict)
     """Tables, views and database functions, without their schema."""
+    migrated: dict[str, str] = field(default_factory=dict)
+    """Each word of the statements that changed, with its migration."""
+    seed: str | None = None
+    """A changed file of the sandbox's seed."""
     mapped: frozenset[str] = frozenset()
     """Every route that the source was seen to have. What any other route shows is unknown."""

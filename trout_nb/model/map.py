@@ -310,3 +310,5 @@ class Map(Item):
     screen_states: tuple[ScreenState, ...] = Field(default=(), exclude=True, repr=False)
     names: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
     public_keys: tuple[tuple[str, str], ...] = Field(default=(), exclude=True, repr=False)
+    supabase_folder: str | None = Field(default=None, exclude=True, repr=False)
+    """From the top of the workspace, which may be above the project's root."""

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from trout_nb.model.payload import strings_in
+from trout_nb.model.sandbox import SandboxFindings
 from trout_nb.model.visit import Visit
 
 Party = Literal["site", "api", "supabase", "provider", "third"]
@@ -252,6 +253,8 @@ class Observation:
     """For a screen that the server renders: the tables that its code reaches, as this role can read them."""
     arrival: "Observation | None" = field(default=None, compare=False)
     """The screen that this role's sign-in led to."""
+    sandbox: SandboxFindings | None = None
+    """For a policy scenario, which visits no page."""
     user_id: str = ""
     """The id that the database knows this role by."""
     at: datetime = field(default_factory=lambda: datetime.now(UTC), compare=False)

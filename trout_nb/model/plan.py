@@ -47,7 +47,9 @@ class Fact(Record):
     @property
     def secret(self) -> bool:
         """Its value stays out of committed files. A sample is one only if it is named like one."""
-        return not re.match(r"\w+_url$|sample_(?!.*(token|secret|code|key|invite|mail))", self.name)
+        return not re.match(
+            r"\w+_url$|schema_file$|sample_(?!.*(token|secret|code|key|invite|mail))", self.name
+        )
 
 
 class Gap(Record):

@@ -10,11 +10,15 @@ from pydantic import Field, StringConstraints, model_validator
 from trout_nb.model.check import AnyCheck, Check
 from trout_nb.model.flat_check import unflatten
 from trout_nb.model.record import Record
+from trout_nb.model.sandbox import named
 from trout_nb.model.visit import Base, Device, Step
 
-Kind = Literal["screen", "endpoint", "interaction", "write", "authorization"]
+Kind = Literal["screen", "endpoint", "interaction", "write", "authorization", "policy"]
 
-Where = Literal["live"]
+Where = Literal["live", "sandbox"]
+
+MIGRATIONS = "supabase/migrations"
+"""The target of the policy scenario that answers for all that no table's own does."""
 
 VERSION = 3
 """Of a stored scenario. From version 3 on, each kind of check has keys of its own."""
@@ -38,7 +42,8 @@ class Subject(Record):
     """What a scenario visits, and as whom."""
 
     kind: Kind
-    target: AppPath
+    target: str
+    """A path of the app. For a policy, a table."""
     role: str
     where: Where = "live"
     device: Device = "desktop"
@@ -52,6 +57,12 @@ class Subject(Record):
     source: str = ""
     hidden: str = ""
     """For a table: the PostgREST filter of the rows that this role must not get. `:me` is the role's own id."""
+
+    @model_validator(mode="after")
+    def _target_is_a_path(self) -> Self:
+        if self.kind != "policy" and not self.target.startswith("/"):
+            raise ValueError("The `target` must begin with /")
+        return self
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -71,7 +82,7 @@ class Subject(Record):
 
     def is_on(self, devices: Collection[Device]) -> bool:
         """An endpoint or a table is the same on any device."""
-        return self.device in devices or self.base is not None or self.is_table
+        return self.device in devices or self.base is not None or self.is_table or self.kind == "policy"
 
     @property
     def is_table(self) -> bool:
@@ -84,6 +95,8 @@ class Subject(Record):
 
     def place_after(self, steps: int) -> str:
         """Such as `/orders, signed in, after clicking "Export"`."""
+        if self.kind == "policy":
+            return "the database" if self.target == MIGRATIONS else named(self.target)
         who = {"anonymous": "signed out", "primary": "signed in"}.get(self.role, f"signed in as {self.role}")
         after = f", after {' and '.join(map(str, self.steps[:steps]))}" if steps else ""
         return f"{self.target}, {who}{self._phone and f', on a {self._phone}'}{after}"
@@ -110,7 +123,8 @@ class Subject(Record):
         slug = "-".join(re.findall(r"[^\W_]+", " ".join([target, *doing, owner]).lower()))
         if unique or len(slug.encode()) > 120:
             slug = f"{slug[:30]}-{hashlib.sha256(repr(self.key).encode()).hexdigest()[:6]}"
-        return f"{self.kind}-{slug}-{self.role}{self._phone and f'-{self._phone}'}"
+        role = "" if self.kind == "policy" else f"-{self.role}"
+        return f"{self.kind}-{slug}{role}{self._phone and f'-{self._phone}'}"
 
 
 class Scenario(Subject):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from trout_nb.model.record import Record
 from trout_nb.model.scenario import Kind, Shard, Where
@@ -197,7 +197,12 @@ def summed(requests: Iterable[BlockedRequest]) -> tuple[BlockedRequest, ...]:
 
 
 def too_little(results: Sequence[Outcome]) -> str | None:
-    """Why the results are too few for a pass, if they are."""
+    """Why the results are too few for a pass, if they are. The sandbox's make up for no live ones."""
+    places = ([result for result in results if result.where == where] for where in get_args(Where))
+    return next(filter(None, map(_too_little, places)), None)
+
+
+def _too_little(results: Sequence[Outcome]) -> str | None:
     selected, counts = [result for result in results if result.selected], Counts.of(results)
     signed_in = [result for result in selected if result.role != ANONYMOUS or result.kind == "authorization"]
     if signed_in and all(result.passed_over for result in signed_in):

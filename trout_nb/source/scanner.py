@@ -137,6 +137,7 @@ def _draw_up(
         phrases_by_file=phrases_by_file(app),
         names=names(app, schema),
         public_keys=public_keys(app),
+        supabase_folder=app.supabase_folder,
         # These two wait for the traces, on which other cores have been at work meanwhile.
         screens=tuple(screens(app, reach, operations, effects)),
         endpoints=requests.endpoints(app, [*_all(Endpoint, findings), *served], fetches),

@@ -7,8 +7,18 @@ from trout_nb.model.errors import SetupError
 
 URL_FACTS = {"deployment_url": "url", "api_url": "api_url", "supabase_url": "supabase_url"}
 
-_NAME = re.compile(r"(account|session)_(?!anonymous$)[a-z][a-z0-9_]*|sample_\w+|bypass_secret", re.ASCII)
-_USUAL = (*URL_FACTS, "account_primary", "account_secondary", "session_primary", "sample_id", "bypass_secret")
+_NAME = re.compile(
+    r"(account|session)_(?!anonymous$)[a-z][a-z0-9_]*|sample_\w+|bypass_secret|schema_file", re.ASCII
+)
+_USUAL = (
+    *URL_FACTS,
+    "account_primary",
+    "account_secondary",
+    "session_primary",
+    "sample_id",
+    "bypass_secret",
+    "schema_file",
+)
 
 
 def checked_name(typed: str) -> str:

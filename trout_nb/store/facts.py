@@ -9,6 +9,7 @@ from trout_nb.model.plan import Fact
 from trout_nb.model.redaction import hide_secret
 from trout_nb.model.settings import Account
 from trout_nb.model.urls import clean_url
+from trout_nb.repository.workspace import workspace_top
 from trout_nb.store import secrets, testtrout
 from trout_nb.store.fact_names import URL_FACTS as URL_FACTS
 from trout_nb.store.fact_names import checked_name as checked_name
@@ -18,6 +19,8 @@ from trout_nb.store.folder import Folder
 def give(folder: Folder, values: Mapping[str, object], entrypoint: str) -> None:
     """Stores all of `values` or, if one is bad, none. An empty value takes a fact back."""
     checked = {(name := checked_name(typed)): checked_value(name, value) for typed, value in values.items()}
+    if dump := checked.get("schema_file"):
+        checked["schema_file"] = _in_repository(folder, dump)
     if urls := {key: checked.pop(name) for name, key in URL_FACTS.items() if name in checked}:
         registered = any(entry.name == entrypoint for entry in folder.config().entrypoints)
         if not urls.get("url", registered):
@@ -35,6 +38,16 @@ def give(folder: Folder, values: Mapping[str, object], entrypoint: str) -> None:
             secrets.keep(folder, variable, value)
             given[name] = f"env:{variable}"
     folder.update_facts(given=given)
+
+
+def _in_repository(folder: Folder, typed: str) -> str:
+    """From the project's root, so that the fact holds in every clone."""
+    root = folder.root.resolve()
+    path = os.path.realpath(root / os.path.expanduser(typed.strip('"').replace("\\", "/")))  # noqa: PTH111
+    if not (os.path.isfile(path) and Path(path).is_relative_to(workspace_top(root))):  # noqa: PTH113
+        hint = "Save `supabase db dump` there, and give the path from the project's folder."
+        raise SetupError("bad_fact", "schema_file must be the path of an SQL file in the repository.", hint)
+    return Path(os.path.relpath(path, root)).as_posix()
 
 
 def values_of(folder: Folder) -> dict[str, str | None]:

@@ -29,6 +29,7 @@ def add(root: Path, run: RunRecord, coverage: Iterable[Covered] = ()) -> None:
             *(attempt.classification, result.classification, attempt.message, attempt.seconds),
             "\n".join(attempt.requests),
             result.device,
+            result.where,
         )
         for result in run.results
         for number, attempt in enumerate(result.attempts, 1)
@@ -38,7 +39,9 @@ def add(root: Path, run: RunRecord, coverage: Iterable[Covered] = ()) -> None:
         if not connection.execute("INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, ?, ?)", row).rowcount:
             # The same shards were merged before.
             return
-        connection.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", attempts)
+        connection.executemany(
+            "INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", attempts
+        )
         parts = ((run.id, part.kind, part.name, part.exercised) for part in coverage)
         connection.executemany("INSERT INTO coverage VALUES (?, ?, ?, ?)", parts)
 
@@ -58,6 +61,7 @@ def read(root: Path) -> "dict[str, pd.DataFrame]":
 
     columns = (
         "run_id, scenario_id, attempt, kind, target, role, classification, verdict, message, seconds, device"
+        ', place AS "where"'
     )
     queries = {"runs": "*", "attempts": columns, "coverage": "*"}
     with connect(root) as connection:
@@ -69,15 +73,15 @@ def read(root: Path) -> "dict[str, pd.DataFrame]":
 
 def run(root: Path, run_id: str) -> RunRecord:
     """A run as far as its rows tell: its results have messages and attempts, and no more."""
-    columns = "scenario_id, kind, target, role, device, verdict, classification, message, seconds"
+    columns = "scenario_id, kind, target, role, device, place, verdict, classification, message, seconds"
     with connect(root) as connection:
         query = "SELECT started, seconds, deployment, url, status FROM runs WHERE id = ?"
         started, seconds, deployment, url, status = connection.execute(query, [run_id]).fetchone()
         query = f"SELECT {columns} FROM attempts WHERE run_id = ? ORDER BY scenario_id, attempt"
         rows = connection.execute(query, [run_id]).fetchall()
     results = []
-    for (name, kind, target, role, device, verdict), group in groupby(rows, key=lambda row: row[:6]):
-        attempts = tuple(Attempt(classification=row[6], message=row[7], seconds=row[8]) for row in group)
+    for (name, kind, target, role, device, where, verdict), group in groupby(rows, key=lambda row: row[:7]):
+        attempts = tuple(Attempt(classification=row[7], message=row[8], seconds=row[9]) for row in group)
         message = attempts[0 if verdict == "flake" else -1].message
         results.append(
             Outcome(
@@ -85,6 +89,7 @@ def run(root: Path, run_id: str) -> RunRecord:
                 kind=kind,
                 target=target,
                 role=role,
+                where=where,
                 device=device,
                 classification=verdict,
                 message=message,

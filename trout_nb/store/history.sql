@@ -23,6 +23,7 @@ CREATE TABLE IF NOT EXISTS attempts (
     seconds        REAL NOT NULL,
     requests       TEXT NOT NULL,     -- the app's own requests that were seen, one a line
     device         TEXT NOT NULL DEFAULT 'desktop',
+    place          TEXT NOT NULL DEFAULT 'live',  -- or sandbox
     PRIMARY KEY (run_id, scenario_id, attempt)
 );
 

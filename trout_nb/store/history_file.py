@@ -9,7 +9,9 @@ from pathlib import Path
 from trout_nb.model.errors import SetupError
 
 NAME = "history.sqlite"
-VERSION = 2
+VERSION = 3
+_LACKED = {1: "device TEXT NOT NULL DEFAULT 'desktop'", 2: "place TEXT NOT NULL DEFAULT 'live'"}
+"""The column of `attempts` that the version after each one added."""
 
 
 @contextlib.contextmanager
@@ -25,8 +27,8 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
                 connection.executescript(
                     f"BEGIN IMMEDIATE; {schema}; PRAGMA user_version = {VERSION}; COMMIT;"
                 )
-            if version == 1:
-                _add_devices(connection)
+            for earlier in range(version or VERSION, VERSION):
+                _add_column(connection, earlier)
             with connection:
                 yield connection
     except sqlite3.Error as error:
@@ -34,11 +36,10 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
         raise SetupError("bad_history", f"Cannot use {path}: {error}.", hint) from None
 
 
-def _add_devices(connection: sqlite3.Connection) -> None:
-    """Version 1 knew only the desktop."""
+def _add_column(connection: sqlite3.Connection, version: int) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
         # Another process may have been first.
-        if connection.execute("PRAGMA user_version").fetchone() == (1,):
-            connection.execute("ALTER TABLE attempts ADD COLUMN device TEXT NOT NULL DEFAULT 'desktop'")
-            connection.execute("PRAGMA user_version = 2")
+        if connection.execute("PRAGMA user_version").fetchone() == (version,):
+            connection.execute(f"ALTER TABLE attempts ADD COLUMN {_LACKED[version]}")
+            connection.execute(f"PRAGMA user_version = {version + 1}")

@@ -27,6 +27,8 @@ PLAN_VERSION = 2
 Model = TypeVar("Model", bound=BaseModel)
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_WIDTH = 1000
+_DEPTH_OF_A_COLUMN = 3
 _TAG = "tag:yaml.org,2002:"
 _SPOILERS = (
     (r"^(<{7}|={7}|>{7})", "has merge-conflict markers.", "Resolve the conflict."),
@@ -57,11 +59,11 @@ class Document:
         return _error(self.path, _line(self.tree, location), problem, hint)
 
 
-def load(path: Path) -> Document:
-    """A file that is not there is an empty one."""
+def load(path: Path, keep_as_typed: Callable[[yaml.Node | None], None] | None = None) -> Document:
+    """A file that is not there is an empty one. `keep_as_typed` says which values stay text, if not the usual ones."""
     if not path.exists():
         return Document(path, {})
-    tree, content = _parse(path)
+    tree, content = _parse(path, keep_as_typed or _keep_as_typed)
     version = content.pop("version", None)
     if version is not None and not re.fullmatch(rf"[1-{VERSION}](\.0)?", str(version).strip()):
         problem = f"has format version {version}, and this trout-nb reads up to version {VERSION}."
@@ -70,15 +72,33 @@ def load(path: Path) -> Document:
 
 
 def save(path: Path, content: dict[str, Any], heading: str, version: int) -> None:
-    text = yaml.safe_dump({"version": version, **content}, sort_keys=False, allow_unicode=True, width=1000)
+    text = yaml.safe_dump({"version": version, **content}, sort_keys=False, allow_unicode=True, width=_WIDTH)
     write(path, f"# {heading}\n{text}")
 
 
-def edit(path: Path, change: Callable[[Any], None]) -> None:
-    """Changes a file that a person also edits, keeping their comments and layout."""
+def rows_as_typed(node: yaml.Node | None, depth: int = 0) -> None:
+    """For a file of `rows`. A column's single value is text or null, and what is nested in one is JSON."""
+    if isinstance(node, yaml.MappingNode):
+        for key, value in node.value:
+            key.tag = key.tag if key.value == "<<" else f"{_TAG}str"
+            rows_as_typed(value, depth + 1)
+    elif isinstance(node, yaml.SequenceNode):
+        for item in node.value:
+            rows_as_typed(item, depth + 1)
+    elif (
+        node and node.tag != f"{_TAG}null" and (depth <= _DEPTH_OF_A_COLUMN or node.tag == f"{_TAG}timestamp")
+    ):
+        node.tag = f"{_TAG}str"
+
+
+def edit(path: Path, change: Callable[[Any], None], as_saved: bool = False) -> None:
+    """Changes a file that a person also edits, keeping their comments. `as_saved` lays it out as `save` does."""
     editor = YAML()
     editor.preserve_quotes = True
-    editor.indent(sequence=4, offset=2)
+    if as_saved:
+        editor.width = _WIDTH
+    else:
+        editor.indent(sequence=4, offset=2)
     content = editor.load(_text(path)) or {"version": CONFIG_VERSION}
     change(content)
     editor.dump(content, text := io.StringIO())
@@ -99,7 +119,9 @@ def _text(path: Path) -> str:
     return re.sub(r"(?m)^[ \xa0-]*([\w-]+:\xa0+)?", lambda found: found[0].replace("\xa0", " "), text)
 
 
-def _parse(path: Path) -> tuple[yaml.Node | None, dict[Any, Any]]:
+def _parse(
+    path: Path, keep_as_typed: Callable[[yaml.Node | None], None]
+) -> tuple[yaml.Node | None, dict[Any, Any]]:
     text = _text(path)
     try:
         if problem := excess(yaml.parse(text, _Loader)):
@@ -108,7 +130,7 @@ def _parse(path: Path) -> tuple[yaml.Node | None, dict[Any, Any]]:
         tree = loader.get_single_node()
         for node in _walk(tree):
             _require_distinct_keys(path, node)
-        _keep_as_typed(tree)
+        keep_as_typed(tree)
         content = loader.construct_document(tree) if tree else {}
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)

@@ -34,6 +34,8 @@ def split(suite: Sequence[Scenario], acting: ActingRoutes) -> tuple[list[Scenari
 
 
 def _reasons(scenario: Scenario, acting: ActingRoutes) -> Iterator[str]:
+    if scenario.where != "live":
+        yield f"the export has no {scenario.where}"
     if scenario.device != "desktop":
         yield f"the export has no {scenario.device}"
     visited, lead = [(scenario.base or "site", scenario.target)], scenario.lead

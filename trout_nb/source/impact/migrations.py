@@ -44,6 +44,7 @@ class Migrations:
         now, before = (_statements(version, path) for version in self._versions)
         reached: set[str] = set()
         for sql in set(now) ^ set(before) or (now if now != before else ()):
+            self._impact.migrated |= dict.fromkeys(re.findall(r"\w+", sql.lower()), self._spread.cause)
             if (names := self._dependencies.reached_by(sql)) is None:
                 raise ReachesEverything("one of its statements could touch any table")
             reached |= names

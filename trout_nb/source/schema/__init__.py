@@ -11,11 +11,15 @@ from trout_nb.source.schema.result import Schema
 _SCHEMA = TypeAdapter(Schema)
 
 
-def read_schema(files: Files, supabase_folder: str, results: Cache) -> Schema:
-    """The state after every `.sql` file directly in the `migrations` folder, in name order."""
+def migration_files(files: Files, supabase_folder: str) -> list[str]:
+    """Every `.sql` file directly in the `migrations` folder, in name order."""
     folder = join(supabase_folder, "migrations")
-    paths = [one for one in files.under(folder) if one.endswith(".sql") and posixpath.dirname(one) == folder]
-    migrations = {path: files.read(path) for path in paths}
+    return [one for one in files.under(folder) if one.endswith(".sql") and posixpath.dirname(one) == folder]
+
+
+def read_schema(files: Files, supabase_folder: str, results: Cache) -> Schema:
+    """The state after the last migration."""
+    migrations = {path: files.read(path) for path in migration_files(files, supabase_folder)}
     inputs = tuple(text for migration in migrations.items() for text in migration)
     if (schema := results.recall(_SCHEMA, inputs)) is None:
         schema = _replay(migrations) if migrations else Schema()

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from trout_nb.model.blueprint import qualified
 from trout_nb.model.map import Function, Policy, Table, View
 from trout_nb.source.schema.catalog import Catalog, Key, Relation, Routine
-from trout_nb.source.schema.result import FunctionFacts, Schema, TableFacts, ViewFacts, qualified
+from trout_nb.source.schema.result import FunctionFacts, Schema, TableFacts, ViewFacts
 from trout_nb.source.schema.writing import sql_writes, worst
 
 _ASKS_WHO = re.compile(r'(?i)auth"?\."?(?:uid|jwt|role|email)\b|request\.jwt|\bsession_user\b')

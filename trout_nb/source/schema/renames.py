@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from trout_nb.model.blueprint import qualified
 from trout_nb.source.schema.catalog import Catalog, Key, Relation, call_of, read_of
-from trout_nb.source.schema.result import qualified
 from trout_nb.source.schema.trees import name_of, pg, words
 
 T = TypeVar("T")

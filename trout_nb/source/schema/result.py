@@ -47,8 +47,3 @@ class Schema:
     functions: tuple[FunctionFacts, ...] = ()
     unresolved: tuple[Notice, ...] = ()
     names: tuple[str, ...] = ()
-
-
-def qualified(schema: str, name: str) -> str:
-    """A relation's name as people write it: bare if it is in `public`."""
-    return name if schema == "public" else f"{schema}.{name}"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from trout_nb.model.blueprint import qualified
 from trout_nb.model.map import Notice
 from trout_nb.source.linking.codebase import closure
-from trout_nb.source.schema.result import FunctionFacts, qualified
+from trout_nb.source.schema.result import FunctionFacts
 from trout_nb.source.security.exposure import Exposure, quoted
 from trout_nb.source.security.policies import is_always_true
 

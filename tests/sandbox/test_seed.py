@@ -1,0 +1,122 @@
+import re
+import shutil
+
+import pytest
+
+import trout_nb as trout
+from tests.sandbox.acting import LATER, accounts, migrate, rows, seed_file, send, stored
+from tests.sandbox.conftest import CLUB
+
+
+def test_every_table_gets_rows_that_meet_its_checks_and_keys(built_club, running):
+    sandbox = built_club.sandbox()
+    assert sandbox.failed_statements == () and sandbox.warnings == ()
+    assert all(table.rows and table.origin == "migration" for table in sandbox.tables)
+    assert all(re.fullmatch(r"[A-Z]{2}-\d{3}", court["code"]) for court in rows(built_club, "courts"))
+    with running(built_club) as lite:
+        # Loading checks no foreign key, so each is made anew.
+        keys = "select conrelid::regclass::text t, pg_get_constraintdef(oid) d from pg_constraint where contype = 'f'"
+        for key in lite.rows(keys):
+            lite.execute(f"alter table {key['t']} add {key['d']}")
+        assert lite.value("select count(*) from guests") == len(rows(built_club, "guests")) > 5
+
+
+def test_each_role_has_an_account_and_no_ordinary_one_is_an_admin(built_club):
+    assert built_club.sandbox().roles == ("anonymous", "primary", "secondary", "admin", "coach")
+    names = {account["id"]: role for role, account in accounts(built_club).items()}
+    held = sorted((names[row["user_id"]], row["role"]) for row in rows(built_club, "user_roles"))
+    ordinary = [(role, "member") for role in ("bystander", "newcomer", "primary", "secondary")]
+    assert held == sorted([("admin", "admin"), ("coach", "coach"), *ordinary])
+
+
+def test_a_wrong_value_or_order_could_show(built_club):
+    mine = [
+        row for row in rows(built_club, "bookings") if row["user_id"] == accounts(built_club)["primary"]["id"]
+    ]
+    assert {row["state"] for row in mine} == {"held", "paid", "cancelled"}
+    courts = rows(built_club, "courts")
+    assert sum(court["status"] == "open" for court in courts) >= 3
+    assert len({court["price"] for court in courts}) == len(courts)
+    orders = {
+        tuple(court["id"] for court in sorted(courts, key=lambda c: c[by])) for by in ("id", "name", "price")
+    }
+    assert len(orders) == 3
+
+
+def test_a_profile_is_its_account_s_and_its_json_is_as_the_code_reads_it(built_club):
+    primary = accounts(built_club)["primary"]
+    [profile] = [row for row in rows(built_club, "profiles") if row["id"] == primary["id"]]
+    assert (profile["full_name"], profile["email"], profile["onboarded"]) == (
+        primary["name"],
+        primary["email"],
+        True,
+    )
+    assert [{key: type(value) for key, value in one.items()} for one in profile["settings"]["reminders"]] == [
+        {"hours": int, "title": str}
+    ] * 2
+
+
+def test_the_same_repository_gives_the_same_bytes_however_it_was_saved(built_club, tmp_path, monkeypatch):
+    monkeypatch.setenv("TZ", "Asia/Tokyo")
+    again = trout.Project(shutil.copytree(CLUB, tmp_path / "elsewhere"))
+    for file in again.path.rglob("*.sql"):
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    again.sandbox()
+    again.build(sandbox="only")
+    assert stored(again) == stored(built_club)
+
+
+def test_a_refresh_keeps_edits_and_adds_what_a_later_migration_brings(club, running):
+    courts, first = seed_file(club, "courts"), rows(club, "courts")[0]
+    courts.write_text(courts.read_text().replace(f"name: {first['name']}", "name: 007  # our own"))
+    guests = seed_file(club, "guests")
+    guests.write_text("version: 1\nrows: []\n")
+    untouched = seed_file(club, "messages").read_bytes()
+    migrate(
+        club,
+        """alter table courts add surface text; alter table courts rename price to rate;
+        insert into courts (name, code, rate) values ('Centre', 'CC-001', 9);
+        create table lessons (id serial primary key, court_id integer not null references courts, title text);
+        alter table lessons enable row level security;""",
+    )
+    assert club.sandbox().warnings == ()
+    assert "# our own" in courts.read_text() and seed_file(club, "messages").read_bytes() == untouched
+    assert rows(club, "guests") == [] and rows(club, "lessons")
+    assert all(court["surface"] and "price" not in court for court in rows(club, "courts"))
+    with running(club) as lite:
+        names = [court["name"] for court in send(lite, "GET /rest/v1/courts?order=id", "admin")[1]]
+        assert names[:2] == ["Centre", "007"] and names.count("Centre") == 1
+        added = send(lite, 'POST /rest/v1/courts {"name": "New", "code": "NN-001", "rate": 9}', "admin")
+        assert added[0] == 201
+
+
+def test_a_refresh_does_not_go_past_a_migration_that_fails_on_the_rows(club):
+    before = stored(club)
+    migrate(club, "\nalter table bookings add players integer not null;")
+    sandbox = club.sandbox()
+    assert [(one.file, one.line, one.on_rows) for one in sandbox.failed_statements] == [(LATER, 2, True)]
+    assert [warning.code for warning in sandbox.warnings] == ["migration_fails"]
+    assert stored(club) == before
+
+
+def test_a_row_that_does_not_fit_is_named_and_its_file_is_kept(club):
+    file = seed_file(club, "messages")
+    file.write_text(edited := file.read_text().replace("body:", "bdy:", 1))
+    [warning] = club.sandbox().warnings
+    assert (warning.code, warning.subject) == ("bad_seed", "messages")
+    assert "Row 1 has `bdy`" in warning.message and file.read_text() == edited
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "said"),
+    [
+        ("tables/courts.yaml", "rows:\n- name: [", "courts.yaml, line 3, is not valid YAML"),
+        ("tables/courts.yaml", "row: []", "unknown key `row`"),
+        ("tables/courts.yaml", "version: 2\nrows: []", "format version 2"),
+        ("seed.yaml", "accounts: []", "must have the role primary"),
+    ],
+)
+def test_a_broken_file_of_the_seed_is_an_error_that_names_it(club, file, text, said):
+    (club.path / ".trout/sandbox" / file).write_text(text)
+    with pytest.raises(trout.SetupError, match=said):
+        club.sandbox()

@@ -1,0 +1,110 @@
+// Supabase Lite on a Postgres in memory. Lite is alpha, and no other file knows it.
+import { constants, readFileSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { vector } from "@electric-sql/pglite/vector";
+import { App, setExperimental } from "@supabase/lite";
+import { createPgliteConnection } from "@supabase/lite/pglite";
+import { FilesInMemory } from "./files.mjs";
+
+const CONTRIBUTED = [
+  "btree_gin", "btree_gist", "citext", "cube", "earthdistance", "fuzzystrmatch", "hstore", "intarray", "pg_trgm",
+  "tablefunc", "tsm_system_rows", "unaccent", "uuid_ossp",
+];
+
+// Lite would send the number 118.80 as a string, and times with a space. These give what PostgREST sends.
+const [TIMESTAMP, TIMESTAMPTZ, NUMERIC] = [1114, 1184, 1700];
+const asIso = (time) => time.replace(" ", "T").replace(/\+\d\d$/, "$&:00");
+const PARSERS = { [TIMESTAMP]: asIso, [TIMESTAMPTZ]: asIso, [NUMERIC]: Number };
+
+// PGlite gets the flags for files in this way, which Node's permissions forbid.
+process.binding = () => ({ fs: constants });
+
+async function extensions() {
+  const modules = await Promise.all(CONTRIBUTED.map((name) => import(`@electric-sql/pglite/contrib/${name}`)));
+  return Object.assign({ vector }, ...modules);
+}
+
+// Postgres asks Date.now, and tokens ask new Date.
+function stopTheClock(moment) {
+  Date.now = () => moment;
+  globalThis.Date = new Proxy(Date, {
+    construct: (Real, given, target) => Reflect.construct(Real, given.length ? given : [moment], target),
+  });
+}
+
+// Postgres stops a recursion by the distance from its stack's base, which PGlite never sets. A policy that calls itself
+// through a function would then overflow Node's stack. No symbol is exported for it, so this is its address in the
+// pinned build.
+const STACK_BASE = 1024 + 2409644;
+
+function limitTheStack({ Module }) {
+  if (Module.HEAPU32[STACK_BASE / 4] !== 0) throw new Error("This is not the pinned build of PGlite.");
+  Module.HEAPU32[STACK_BASE / 4] = Module.___stack_pointer.value;
+}
+
+// After a crash, such as of COPY with a program or stdin, PGlite answers everything with nothing, and with no error.
+function requireAnswer(columns) {
+  if (!columns.length) throw new Error("Postgres no longer answers.");
+}
+
+export async function openBackend({ image, moment, schemas, key, secret }) {
+  stopTheClock(Date.parse(moment));
+  const connection = await createPgliteConnection({
+    pgliteOptions: {
+      extensions: await extensions(),
+      loadDataDir: image ? new Blob([gunzipSync(readFileSync(image))]) : undefined,
+      parsers: PARSERS,
+    },
+  });
+  // Lite's own version grants every table to everyone, which would undo what the migrations revoke.
+  connection.ensureRlsContext = async () => true;
+  const postgres = connection.driver;
+  await postgres.waitReady;
+  limitTheStack(postgres);
+
+  setExperimental("storage", true);
+  const app = new App({
+    connection,
+    api: { schemas },
+    auth: { enabled: true, jwt_secret: secret, publishable_key: key, email: { enable_confirmations: false } },
+    storage: { enabled: true },
+  });
+  const files = (app._storageAdapter = new FilesInMemory());
+  if (!image) await app.ensureSystemSchema();
+  let schemaMayDiffer = false;
+
+  return {
+    async query({ text, values }) {
+      const { rows, fields } = await postgres.query(text, values);
+      requireAnswer(fields);
+      return rows;
+    },
+
+    async execute({ text }) {
+      schemaMayDiffer = true;
+      await postgres.exec(text);
+      requireAnswer((await postgres.query("select 1")).fields);
+    },
+
+    async fetch({ method, path, headers, body }) {
+      if (schemaMayDiffer) await connection.clearSchemaCache();
+      schemaMayDiffer = false;
+      // Lite answers any other path with 200 and a page of its own.
+      const served = /^\/(rest|auth|storage)\/v1\//.test(path);
+      const sent = { method, headers, body: body ? Buffer.from(body, "base64") : undefined };
+      const reply = served
+        ? await app.fetch(new Request(`http://sandbox.test${path}`, sent))
+        : Response.json({ message: "The sandbox does not serve this path." }, { status: 404 });
+      const content = Buffer.from(await reply.arrayBuffer()).toString("base64");
+      return { status: reply.status, headers: Object.fromEntries(reply.headers), body: content };
+    },
+
+    forgetFiles: () => files.clear(),
+
+    async image() {
+      await postgres.exec("checkpoint");
+      const archive = await postgres.dumpDataDir("none");
+      return gzipSync(await archive.arrayBuffer(), { level: 1 }).toString("base64");
+    },
+  };
+}

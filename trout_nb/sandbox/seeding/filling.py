@@ -1,0 +1,172 @@
+"""Puts made-up rows into one table, and mends those that Postgres refuses."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from trout_nb.model.seed import BYSTANDER, NEWCOMER, Row, SeedAccount
+from trout_nb.sandbox.catalog import Table
+from trout_nb.sandbox.lite import Lite, Refused
+from trout_nb.sandbox.seeding.checks import mended
+from trout_nb.sandbox.seeding.roles import Roles
+from trout_nb.sandbox.seeding.rows import Place, RowMaker, Surroundings
+from trout_nb.sandbox.statements import quoted
+
+_ROWS = {"primary": 4, "secondary": 3, BYSTANDER: 1}
+_ROWS_OF_A_ROLE = 2
+_ROWS_OF_NOBODY = 6
+_MOST_ROWS = 9
+_SHIFTS = 4
+_CLASHES = ("23505", "23P01")
+_WRITE = "select trout.write($1, $2::text::jsonb, $3::text::jsonb, $4)"
+
+
+class Filler:
+    def __init__(self, lite: Lite, table: Table, around: Surroundings, roles: Roles) -> None:
+        self.refusal = ""
+        """Why the last row that could not be added was refused."""
+        self._lite = lite
+        self._table = table
+        self._around = around
+        self._roles = roles
+        self._maker = RowMaker(table, around)
+
+    def fill(self, accounts: list[SeedAccount], first_number: int = 0) -> None:
+        """Gives these accounts their rows. A table that is nobody's gets rows only if it has none."""
+        self._lite.reseed(f"{self._table.name} {first_number}")
+        if self._maker.owner_link is None:
+            rows = 0 if self._around.rows(self._table.name) else self._how_many(None)
+            for turn in range(rows):
+                self._add(Place(None, turn, rows, turn), {})
+            return
+        numbers = count(first_number)
+        for account in accounts:
+            given, existing = (
+                self._roles.row_of(self._table.name, account.role),
+                self._maker.owned(self._table.name, account),
+            )
+            if self._roles.holds_only_roles(self._table.name):
+                wrong = [row for row in existing if given is None or row | given != row]
+                for row in wrong:
+                    self._remove(row)
+                existing = [row for row in existing if row not in wrong]
+            if given is None or not self._has_rows(account):
+                continue
+            rows = self._how_many(account)
+            if self._maker.describes_account and existing:
+                self.complete(existing[0], Place(account, 0, 1, next(numbers)), given)
+            for turn in range(min(len(existing), max(rows - 2, 1)), rows):
+                self._add(Place(account, turn, rows, next(numbers)), given)
+
+    def complete(self, row: Row, place: Place, given: Row, only: set[str] | None = None) -> None:
+        """Gives values to the empty columns of a row that a trigger made, or to `only` those, which are new."""
+        made = self._maker.make(place)
+        empty = {
+            name: made[name] for name in made if row[name] in (None, "") and (only is None or name in only)
+        }
+        # An account that is still pending, or has not been welcomed, would see none of its screens.
+        flags = {
+            name: made[name]
+            for name in made
+            if not only and self._maker.labels.is_a_gate(self._table.column[name])
+        }
+        kept = [name for name in row if name not in empty]
+        whole = mended(
+            self._lite, self._table, row | empty | flags | given, self._maker.values, place.number, kept
+        )
+        for changes in ({name: whole[name] for name in (*empty, *flags, *given)}, given):
+            with contextlib.suppress(Refused):
+                self._update(row, changes)
+                return
+
+    def _has_rows(self, account: SeedAccount) -> bool:
+        ownership = self._around.ownership
+        if account.role == NEWCOMER:
+            return ownership.is_profile(self._table.name) or self._roles.holds_only_roles(self._table.name)
+        # An account may block someone else, but is not itself banned.
+        names_two = sum(map(ownership.is_person, self._maker.links)) > 1
+        return (
+            not self._maker.shuts_out
+            or account.role == BYSTANDER
+            or (names_two and account.role == "primary")
+        )
+
+    def _how_many(self, owner: SeedAccount | None) -> int:
+        """Enough for each status, and for each of the owner's parent rows to have a child."""
+        maker = self._maker
+        if maker.describes_account or self._roles.holds_only_roles(self._table.name):
+            return 1
+        rows = _ROWS.get(owner.role, _ROWS_OF_A_ROLE) if owner else _ROWS_OF_NOBODY
+        if owner and owner.role != "primary":
+            return rows
+        statuses = (
+            len(maker.labels.of(column)) + 2
+            for column in self._table.columns
+            if maker.labels.is_status(column)
+        )
+        link = maker.owner_link or next(iter(maker.links), None)
+        parents = (
+            []
+            if link is None
+            else maker.owned(link.parent, owner)
+            if owner
+            else self._around.rows(link.parent)
+        )
+        return min(max(rows, len(parents) + 2, *statuses), _MOST_ROWS)
+
+    def _add(self, place: Place, given: Row) -> None:
+        """With triggers if they allow it, since they fill in what the app relies on."""
+        for triggers in (True, False) if self._table.triggers else (True,):
+            refusals = []
+            for row in self._tries(place, given):
+                try:
+                    self._insert(self._checked(row, place, given), place.owner, triggers)
+                    return
+                except Refused as refusal:
+                    refusals.append(refusal)
+            self.refusal = refusals[0].message
+            if all(one.code in _CLASHES and one.table == self._table.bare_name for one in refusals):
+                return
+
+    def _tries(self, place: Place, given: Row) -> Iterator[Row]:
+        """Whole rows, and then one with no more than it must have."""
+        for shift in range(_SHIFTS):
+            yield self._maker.make(replace(place, shift=shift)) | given
+        row, owning = (
+            self._maker.make(place),
+            self._maker.owner_link.columns if self._maker.owner_link else (),
+        )
+        needed = (c.name for c in self._table.columns if c.must_be_given or c.name in owning)
+        yield {name: row[name] for name in needed if name in row} | given
+
+    def _checked(self, row: Row, place: Place, given: Row) -> Row:
+        """A check must see the constant defaults too, as the row that is stored will have them."""
+        if not self._table.checks:
+            return row
+        left = {
+            c.name: c.constant
+            for c in self._table.columns
+            if c.name not in row and c.constant and not c.is_json
+        }
+        fixed = [*self._maker.linking, *given]
+        return mended(self._lite, self._table, left | row, self._maker.values, place.number, fixed)
+
+    def _insert(self, row: Row, owner: SeedAccount | None, triggers: bool) -> None:
+        columns, table = ", ".join(map(quoted, row)), self._table.sql
+        values = f"({columns}) overriding system value select {columns} from jsonb_populate_record(null::{table}, $1)"
+        statement = f"insert into {table} {values if row else 'default values'} returning 1"
+        self._lite.rows(_WRITE, statement, row, owner.claims if owner else {}, triggers)
+
+    def _update(self, row: Row, changes: Row) -> None:
+        if changes:
+            columns, table = ", ".join(map(quoted, changes)), self._table.sql
+            new = f"(select {columns} from jsonb_populate_record(null::{table}, $1 -> 'new'))"
+            statement = (
+                f"update {table} as it set ({columns}) = {new} where to_jsonb(it.*) = $1 -> 'old' returning 1"
+            )
+            self._lite.rows(_WRITE, statement, {"old": row, "new": changes}, {}, False)
+
+    def _remove(self, row: Row) -> None:
+        statement = f"delete from {self._table.sql} as it where to_jsonb(it.*) = $1 returning 1"
+        self._lite.rows(_WRITE, statement, row, {}, False)
