@@ -7,6 +7,8 @@ from hypothesis import settings
 
 import trout_nb as trout
 from tests.apps.site import Site
+from trout_nb.sandbox.lite import empty_image
+from trout_nb.store import home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -30,8 +32,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def trout_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TROUT_HOME", str(home := tmp_path_factory.mktemp("home")))
-        yield home
+        patch.setenv("TROUT_HOME", str(folder := tmp_path_factory.mktemp("home")))
+        yield folder
 
 
 @pytest.fixture
@@ -46,6 +48,12 @@ def serve():
     yield start
     for site in sites:
         site.stop()
+
+
+@pytest.fixture(scope="session")
+def empty():
+    """The sandbox, installed: the image of an empty Supabase."""
+    return empty_image(home.path(), lambda progress: None)
 
 
 @pytest.fixture(scope="session")

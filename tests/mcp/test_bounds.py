@@ -17,10 +17,11 @@ async def test_the_tools_take_no_command_and_approve_nothing(agent):
     tools = (await agent.client.list_tools()).tools
 
     assert {tool.name: sorted(tool.input_schema["properties"]) for tool in tools} == {
-        **{name: [] for name in ("look", "facts", "plan", "build", "suite", "load_test_unslop_rules")},
+        **{name: [] for name in ("look", "facts", "plan", "sandbox", "suite", "load_test_unslop_rules")},
         "set_facts": ["values"],
         "explain": ["id"],
-        "run": ["against", "base", "changed_since", "only"],
+        "build": ["sandbox"],
+        "run": ["against", "base", "changed_since", "only", "sandbox"],
         "audit_test_slop": ["paths"],
         "seal_tests": ["base", "fail_on", "head", "paths", "staged"],
         "mutate_diff": ["base", "max"],

@@ -6,9 +6,8 @@ import pytest
 
 import trout_nb as trout
 from trout_nb.sandbox.assembly import Assembler
-from trout_nb.sandbox.lite import Lite, empty_image
+from trout_nb.sandbox.lite import Lite
 from trout_nb.source.backend import read_blueprint
-from trout_nb.store import home
 from trout_nb.store.folder import Folder
 from trout_nb.store.seeds import SeedFolder
 
@@ -17,11 +16,6 @@ CLUB = Path(__file__).with_name("club")
 
 def quietly(progress):
     pass
-
-
-@pytest.fixture(scope="session")
-def empty():
-    return empty_image(home.path(), quietly)
 
 
 @pytest.fixture(scope="session")

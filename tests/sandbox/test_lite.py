@@ -9,6 +9,7 @@ import pytest
 import trout_nb as trout
 from tests.sandbox.acting import accounts, send
 from trout_nb.sandbox import lite as lite_module
+from trout_nb.sandbox.lite import Refused
 
 ENDLESS = "do $$ begin loop end loop; end $$"
 
@@ -48,6 +49,17 @@ def test_a_reset_undoes_rows_ids_accounts_and_files(built_club, running):
         first = change()
         assert (first[0][0], first[1][0], *first[2:]) == (201, 201, 200, 200, (200, {"a": 1}))
         assert change() == first
+
+
+def test_postgres_outlasts_many_errors_and_an_endless_recursion(built_club, running):
+    with running(built_club) as lite:
+        lite.execute("create function again() returns int language sql as 'select (select again())'")
+        for sql, said in [("select 1 / 0", "division by zero")] * 600 + [
+            ("select again()", "stack depth")
+        ] * 3:
+            with pytest.raises(Refused, match=said):
+                lite.execute(sql)
+        assert lite.value("select count(*) from profiles") == 6
 
 
 def test_a_hostile_migration_reaches_nothing_outside(project, tmp_path, monkeypatch):

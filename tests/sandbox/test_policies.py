@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pytest
@@ -17,7 +18,25 @@ update storage.buckets set public = true where id = 'receipts';
 create table payouts (id serial primary key, user_id uuid references auth.users, amount numeric);
 alter table profiles rename settings to options;
 """
-HARMLESS = """create index on bookings (court_id);
+ROUNDABOUT = """revoke select on courts from anon; grant select (id, name, status) on courts to anon;
+alter table courts add best_booking uuid references bookings;
+create function note_change() returns trigger language plpgsql as $$
+begin insert into audit (what) values (new.name); return new; end $$;
+create trigger noted after update on guests for each row when (old.name <> new.name) execute function note_change();
+drop function free_courts;
+create function free_courts(p_day date) returns setof courts language sql stable as 'select * from courts';
+create view diary as select note from bookings;
+create function message(message_id bigint) returns text language sql security definer
+  as 'select body from messages where id = message_id';
+"""
+HARMLESS = """
+create table likes (id serial primary key, booking_id uuid references bookings, court_id int references courts);
+create table flags (id serial primary key, booking_id uuid references bookings, court_id int references courts);
+alter table likes enable row level security; alter table flags enable row level security;
+create function my_notes() returns setof text language sql security definer
+  as 'select note from bookings where user_id = auth.uid()';
+create view busy_times as select court_id, starts_at from bookings;
+create index on bookings (court_id);
 alter table courts add surface text, add indoor boolean not null default false;
 alter policy "read own" on bookings rename to "members read their own";
 drop policy "send" on messages;
@@ -116,22 +135,24 @@ def test_each_policy_scenario_is_proven_and_passes(built_club):
 def test_a_migration_that_breaks_or_opens_something_is_red_with_its_line(club):
     migrate(club, BREAKS)
     run = club.run()
-    said = {
-        failure.target: failure.message.removesuffix(".").replace(f". See {LATER}:", " @")
-        for failure in run.failures
-    }
+    told = re.compile(rf"On .+?, (.+)\. See {LATER}:(\d+)\.")
+    said = {failure.target: told.fullmatch(failure.message).groups() for failure in run.failures}
+    recursion = 'infinite recursion detected in policy for relation "user_roles"'
     assert said == {
-        "guests": "On the table guests, a visitor can now read everyone's rows @1",
-        "bookings": "On the table bookings, a signed-in user can no longer change their own rows, which the app does @2",
-        "messages": "On the table messages, the column subject is now required, and the app's insert does not give it @3",
-        "user_roles": "On the table user_roles, a visitor now gets an error on trying to read rows "
-        '(infinite recursion detected in policy for relation "user_roles") @4',
-        "courts": 'On the table courts, a migration fails on existing rows (could not create unique index "courts_status_idx") @5',
-        "my_bookings": "On the table my_bookings, a visitor can now read everyone's rows @6",
-        "storage/receipts": "On the bucket receipts, a visitor can now read everyone's rows @7",
-        "supabase/migrations": "On the database, anyone, without signing in, can change everyone's rows of payouts @8",
-        "profiles": "On the table profiles, the column settings is gone, and the code still uses it @9",
+        "guests": ("a visitor can now read everyone's rows", "1"),
+        "bookings": ("a signed-in user can no longer change their own rows, which the app does", "2"),
+        "messages": ("the column subject is now required, and the app's insert does not give it", "4"),
+        "user_roles": (f"a visitor now gets an error on trying to read rows ({recursion})", "5"),
+        "courts": (
+            'a migration fails on existing rows (could not create unique index "courts_status_idx")',
+            "6",
+        ),
+        "my_bookings": ("a visitor can now read everyone's rows", "7"),
+        "storage/receipts": ("a visitor can now read everyone's rows", "8"),
+        "supabase/migrations": ("anyone, without signing in, can change everyone's rows of payouts", "9"),
+        "profiles": ("the column settings is gone, and the code still uses it", "10"),
     }
+    assert run["policy-storage-receipts"].message.startswith("On the bucket receipts, ")
     assert [
         check.outcome for check in run["policy-courts"].explain().checks if check.kind == "migrations"
     ] == ["failed"]
@@ -140,6 +161,30 @@ def test_a_migration_that_breaks_or_opens_something_is_red_with_its_line(club):
     assert len(rebuilt.drafts) == len(said) and [held.target for held in rebuilt.held_back] == ["payouts"]
     run.accept("policy-guests")
     assert {failure.target for failure in club.run().failures} == said.keys() - {"guests"}
+
+
+def test_a_migration_that_breaks_the_code_s_own_requests_or_goes_round_a_policy_is_red(club):
+    migrate(club, ROUNDABOUT)
+    said = {
+        failure.target: [one["seen"] for one in failure.to_dict()["failures"]]
+        for failure in club.run().failures
+    }
+    assert said.keys() == {"courts", "bookings", "guests", "supabase/migrations"}
+    assert said["courts"] == [
+        "the code's select=* now fails for a visitor (permission denied for table courts)"
+    ]
+    assert any(
+        "select=id,note,courts(name) now fails" in seen and "more than one" in seen
+        for seen in said["bookings"]
+    )
+    assert said["guests"][0].startswith("a signed-in user can no longer change name, which the app does")
+    assert said["supabase/migrations"][0].endswith("through the view diary; there is more on message")
+    assert any("free_courts(day) now fails" in seen for seen in said["supabase/migrations"])
+    leaks = {one.subject: one.message for one in club.sandbox().warnings if one.code == "open_read"}
+    assert leaks == {
+        "diary": "Anyone, without signing in, can read others' bookings.note through the view diary.",
+        "message": "Anyone, without signing in, can read others' messages.body through the function message.",
+    }
 
 
 def test_an_accepted_change_must_be_the_one_that_was_shown(club):
@@ -167,10 +212,10 @@ def test_a_changed_migration_selects_the_scenarios_of_its_tables(club):
         ["-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "a"],
     ):
         subprocess.run(["git", *command], cwd=club.path, check=True, capture_output=True)
-    migrate(club, "create unique index on messages (sender_id);")
+    migrate(club, "create unique index on audit ((true));")
     run = club.run(changed_since="HEAD")
     assert {result.id: result.classification for result in run if result.to_dict()["selected"]} == {
-        "policy-messages": "assertion_failure",
+        "policy-audit": "assertion_failure",
         "policy-supabase-migrations": "passed",
     }
 
@@ -182,3 +227,17 @@ def test_the_export_says_that_it_leaves_policies_out(club):
 def test_sandbox_only_needs_a_sandbox(project):
     with pytest.raises(trout.SetupError, match="trout sandbox"):
         project(**{"1_a.sql": ""}).build(sandbox="only")
+
+
+def test_one_verdict_covers_the_deployment_and_the_sandbox(club, serve):
+    site = serve({"/": "<h1>Courts</h1><p>Book one today.</p>"})
+    app = trout.Project(club.path, url=site.url)
+    assert {one.where for one in app.build()} == {"live", "sandbox"}
+    assert app.run().status == "pass"
+
+    migrate(app, 'create policy "anyone" on guests for select using (true);')
+    run = app.run()
+    assert [failure.id for failure in run.failures] == ["policy-guests"]
+    assert {one.classification for one in run if one.where == "live"} == {"passed"}
+    assert app.run(sandbox="off").status == "pass"
+    assert app.build(sandbox="off").drafts == () and "policy-guests" in [one.id for one in app.suite()]

@@ -15,6 +15,7 @@ from trout_nb.model.flat_check import FlatCheck, flatten
 from trout_nb.store import deployments, history, history_file, home, projects, skills, yaml_files
 from trout_nb.store.folder import Folder
 from trout_nb.store.jobs import JobLog
+from trout_nb.store.seeds import SeedFolder
 
 SAMPLES = Path(__file__).parent / "formats"
 
@@ -99,6 +100,26 @@ def test_the_third_version_is_read_whole(tmp_path):
     assert folder.source_index().has("phrase", "Export")
 
 
+def test_the_seed_is_read_as_it_was_typed(tmp_path):
+    shutil.copytree(SAMPLES / "3" / "trout", tmp_path / ".trout")
+
+    seed = SeedFolder(Folder(tmp_path)).seed()
+
+    assert (seed.settings.after, seed.settings.accounts[0].claims["email"]) == (
+        "1_members.sql",
+        "primary@example.com",
+    )
+    assert seed.tables["members"] == (
+        {
+            "id": "1001",
+            "zip": "0123",
+            "active": "no",
+            "left_at": None,
+            "settings": {"seats": 2, "paid": True},
+        },
+    )
+
+
 def test_a_recording_is_read_and_judged_as_it_was(tmp_path):
     shutil.copytree(SAMPLES / "3" / "recordings", home.of_project(tmp_path) / "recordings")
 
@@ -119,6 +140,7 @@ def test_the_history_is_read(folder, version):
     assert sorted(read.runs()["status"]) == ["fail", "pass"]
     assert {"passed", "assertion_failure"} <= set(read.results()["classification"])
     assert set(read.results()["device"]) == ({"desktop"} if version == 1 else {"desktop", "phone"})
+    assert set(read.results()["where"]) == ({"live"} if version < 3 else {"live", "sandbox"})
     assert history.durations(folder.root)["screen-members-primary"] == 0.449
 
 

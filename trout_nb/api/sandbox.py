@@ -7,7 +7,7 @@ from trout_nb.api.shown import Shown, frame
 from trout_nb.api.workspace import Workspace
 from trout_nb.engine.loop import run_blocking
 from trout_nb.model.events import Progress
-from trout_nb.model.sandbox import SandboxRecord, TableAccess
+from trout_nb.model.sandbox import SandboxRecord
 from trout_nb.report.panel import Panel
 from trout_nb.report.views import sandbox as views
 
@@ -20,13 +20,13 @@ _COLUMNS = ["table", "role", "command", "reach", "own", "shared", "others", "err
 class Policies(Shown):
     """For each table, view, bucket, role and command: which of the seed's rows the role could reach."""
 
-    def __init__(self, tables: tuple[TableAccess, ...]) -> None:
-        self._tables = tables
+    def __init__(self, record: SandboxRecord) -> None:
+        self._record = record
 
     def to_dict(self) -> dict[str, Any]:
         rows = (
             {"table": table.name, "reach": one.reach, **one.model_dump()}
-            for table in self._tables
+            for table in self._record.access
             for one in table.access
         )
         return {"policies": [{name: row[name] for name in _COLUMNS} for row in rows]}
@@ -36,7 +36,7 @@ class Policies(Shown):
         return frame(self.to_dict()["policies"], _COLUMNS)
 
     def _panel(self, rich: bool = False) -> Panel:
-        return views.policies_panel(self._tables)
+        return views.policies_panel(self._record)
 
 
 class Sandbox(Shown):
@@ -47,11 +47,11 @@ class Sandbox(Shown):
         self.tables = record.tables
         self.roles = record.roles
         self.failed_statements = record.failed_statements
-        self.warnings = (*views.hazards_of(record.access), *record.warnings)
+        self.warnings = (*record.all_hazards, *record.warnings)
 
     def policies(self) -> Policies:
         """What each role may do, found by trying it."""
-        return Policies(self._record.access)
+        return Policies(self._record)
 
     def to_dict(self) -> dict[str, Any]:
         return {

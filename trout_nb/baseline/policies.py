@@ -11,7 +11,7 @@ from trout_nb.model.map import DataOperation, Map
 from trout_nb.model.observation import Observation
 from trout_nb.model.sandbox import ACTIONS, BUCKET, Action, SandboxFindings, SandboxRecord
 from trout_nb.model.scenario import MIGRATIONS, Scenario, Subject
-from trout_nb.model.visit import Sabotage, Visit
+from trout_nb.model.visit import ANONYMOUS, Sabotage, Visit
 
 ROLE = "everyone"
 
@@ -38,8 +38,7 @@ class Policies:
         self._tables = {table.name: table for table in record.access}
         self._open = {screen.route for screen in source.screens if not screen.guard}
         self._uses: defaultdict[str, list[DataOperation]] = defaultdict(list)
-        # An edge function mostly has the service key, which no policy binds.
-        for one in (one for one in source.data_operations if "supabase/functions/" not in one.file):
+        for one in (one for one in source.data_operations if one.as_a_user):
             if one.table and one.operation != "rpc":
                 self._uses[qualified(one.schema_name, one.table)].append(one)
             for table in one.embeds:
@@ -79,7 +78,8 @@ class Policies:
         ]
         return SandboxFindings(
             failures=tuple(one for one in self._record.failed_statements if one.table not in covered),
-            hazards=(*hazards, *(one for one in self._record.warnings if one.code == "sign_up_fails")),
+            hazards=(*hazards, *self._record.hazards),
+            asked=self._record.calls,
         )
 
     def _of_table(self, name: str) -> SandboxFindings:
@@ -98,6 +98,9 @@ class Policies:
             exists=table is not None or name in self._record.relations,
             failures=tuple(one for one in self._record.failed_statements if one.table == name),
             hazards=table.hazards if table else (),
+            asked=tuple(
+                one for one in (table.asked if table else ()) if one.role != ANONYMOUS or not guarded
+            ),
             used=tuple(command for command in ACTIONS if command in used),
             used_signed_out=tuple(command for command in signed_out if command in used),
             named=tuple(sorted(filter(None, named))),

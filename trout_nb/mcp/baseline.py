@@ -10,6 +10,7 @@ from trout_nb.api.suite import Suite
 from trout_nb.mcp.bounds import allowed_facts
 from trout_nb.mcp.replies import reply
 from trout_nb.model.map import URGENT_CODES, WarningCode
+from trout_nb.model.sandbox import GRAVE
 from trout_nb.report.panel import some
 
 _DOCTOR = "This is neither a pass nor a failure. Tell the user, and run `trout doctor --json`."
@@ -47,8 +48,8 @@ class BaselineTools:
         """Stores facts that the user gave, by name. Never invent one. An empty value takes a fact back.
 
         Names: deployment_url, api_url, supabase_url, account_primary, account_secondary, account_ROLE,
-        session_ROLE, sample_PARAMETER, bypass_secret. An account is "env:TROUT_NAME", which keeps it out
-        of the conversation, or "EMAIL:PASSWORD". Once there are accounts, only the user can change a URL.
+        session_ROLE, sample_PARAMETER, bypass_secret, schema_file. An account is "env:TROUT_NAME", which
+        keeps it out of the conversation, or "EMAIL:PASSWORD". Once there are accounts, only the user can change a URL.
         """
         self._project.facts().set(**allowed_facts(self._project.folder, values))
         return self.facts()
@@ -59,12 +60,25 @@ class BaselineTools:
         step = _after_planning(data, self._project.workspace.has_url())
         return reply(data | self._project.gaps().to_dict(), step)
 
-    def build(self) -> CallToolResult:
+    def sandbox(self) -> CallToolResult:
+        """Sets up a throwaway copy of the backend from the migrations, with made-up rows, or refreshes it.
+
+        It needs no URL. `warnings` with a `request` are holes that were proven there, and never on production.
+        """
+        data = self._project.sandbox().to_dict()
+        del data["policies"]
+        step = "Call build, and the policies join the baseline."
+        if unsafe := [warning["subject"] for warning in data["warnings"] if warning["code"] in GRAVE]:
+            step = f"Tell the user at once of the warnings about {some(unsafe)}. {step}"
+        return reply(data, step)
+
+    def build(self, sandbox: str | None = None) -> CallToolResult:
         """Records and proves the baseline in .trout/. It takes minutes. What now fails becomes a draft.
 
         `coverage` and `gaps` say what no scenario reaches. A later pass says nothing about those.
+        sandbox: "only" or "off". Otherwise it covers the sandbox too, once there is one.
         """
-        suite = self._project.build()
+        suite = self._project.build(sandbox=sandbox)
         if suite.shut_out:
             return reply(_in_brief(suite), _DOCTOR, "inconclusive")
         return reply(_in_brief(suite), _after_building(suite))
@@ -75,6 +89,7 @@ class BaselineTools:
         base: str | None = None,
         changed_since: str | None = None,
         only: str | list[str] | None = None,
+        sandbox: str | None = None,
     ) -> CallToolResult:
         """Replays the baseline. Read `status` first: inconclusive is neither a pass nor a failure.
 
@@ -82,8 +97,11 @@ class BaselineTools:
         base: another deployment. What fails there too does not fail the run.
         changed_since: a git ref. Only what the changes since then can affect is run.
         only: patterns for scenario ids or targets, such as "/orders*".
+        sandbox: "only" checks the folder's migrations before they are deployed. "off" leaves them out.
         """
-        data = self._project.run(against, base=base, changed_since=changed_since, only=only or ()).to_dict()
+        data = self._project.run(
+            against, base=base, changed_since=changed_since, only=only or (), sandbox=sandbox
+        ).to_dict()
         order = {"assertion_failure": 0, "passed": 2, "skipped": 3}
         data["results"] = [
             _only(result, (*_RESULT, *filter(result.get, ("changes", "evidence", "also_on_base"))))

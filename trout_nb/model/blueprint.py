@@ -98,6 +98,14 @@ class Blueprint:
     def last_migration(self) -> str:
         return self.migrations[-1].migration if self.migrations else ""
 
+    def operations_on(self, name: str) -> list[DataOperation]:
+        """Those that are made as a user, on a table or a function."""
+        return [
+            one
+            for one in self.operations
+            if one.as_a_user and qualified(one.schema_name, one.table or "") == name
+        ]
+
     def split(self, after: str) -> tuple[tuple[Statement, ...], tuple[Statement, ...]]:
         """The statements up to the end of that migration, and the rest. If it is gone, names decide."""
         places = [place for place, one in enumerate(self.migrations, 1) if one.migration == after]
@@ -107,7 +115,7 @@ class Blueprint:
 
     @property
     def digest(self) -> str:
-        """Of all that decides what the database is like."""
+        """Of all that decides what the database is like, and of what the code asks of it."""
         parts = (
             self.migrations,
             self.seed,
@@ -117,7 +125,13 @@ class Blueprint:
             self.buckets,
             self.schemas,
         )
-        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+        asked = sorted(
+            {
+                (one.operation, one.schema_name, str(one.table), one.columns, one.selection)
+                for one in self.operations
+            }
+        )
+        return hashlib.sha256(ascii((parts, asked)).encode()).hexdigest()
 
     @property
     def schemas(self) -> list[str]:

@@ -95,8 +95,15 @@ class DataOperation(Item):
     filters: tuple[Filter, ...] = ()
     embeds: tuple[str, ...] = ()
     in_browser: bool = False
+    selection: str = Field(default="", exclude=True, repr=False)
+    """Its `select` string, with `?` for what is only known at run time."""
     screens: tuple[str, ...] = Field(default=(), exclude=True)
     """For a select, the routes whose code makes it."""
+
+    @property
+    def as_a_user(self) -> bool:
+        """An edge function mostly has the service key, which no policy binds."""
+        return "supabase/functions/" not in self.file
 
 
 class ServiceCall(Item):

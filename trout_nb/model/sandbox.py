@@ -1,9 +1,10 @@
 """What a sandbox is made of, how faithful it is, and what each role may do in it."""
 
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from trout_nb.model.map import Notice
 from trout_nb.model.record import Record
+from trout_nb.model.visit import ANONYMOUS
 
 TableOrigin = Literal["migration", "dump", "types"]
 Action = Literal["select", "insert", "update", "delete"]
@@ -11,6 +12,7 @@ Extent = Literal["none", "some", "all"]
 
 ACTIONS: tuple[Action, ...] = get_args(Action)
 VERBS: dict[Action, str] = {"select": "read", "insert": "add", "update": "change", "delete": "delete"}
+ANYONE = {ANONYMOUS: "Anyone, without signing in,", "primary": "Anyone who signs up"}
 BUCKET = "storage/"
 """What comes before a bucket's name, where it stands among tables."""
 GRAVE = ("self_promotion", "open_write", "open_read", "policy_recursion", "sign_up_fails")
@@ -43,6 +45,11 @@ class SandboxWarning(Notice):
     request: str | None = None
     """For something unsafe, the request that shows it."""
 
+    def at(self, source: str) -> Self:
+        """With a file and a line, given as `file:line`."""
+        file, _, line = source.rpartition(":")
+        return self.model_copy(update={"file": file, "line": int(line)}) if source else self
+
 
 class Access(Record):
     """Which of the seed's rows a role could read, add, change or delete. None stands where there was no such row.
@@ -73,6 +80,21 @@ class Access(Record):
         return "none" if extents == {"none"} else "own"
 
 
+class Asked(Record):
+    """Something that the code asks of the database, as a role tried it."""
+
+    role: str
+    what: str
+    """Such as `select=id,name` or `tally(day)`. For a change, the column."""
+    is_change: bool = False
+    problem: str = ""
+    source: str = ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.role} {'change ' * self.is_change}{self.what}"
+
+
 class TableAccess(Record):
     """What each role may do with one table, view or bucket."""
 
@@ -81,6 +103,7 @@ class TableAccess(Record):
     """Its rows belong to accounts."""
     access: tuple[Access, ...]
     hazards: tuple[SandboxWarning, ...] = ()
+    asked: tuple[Asked, ...] = ()
     columns: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     """The columns that an insert must give."""
@@ -94,13 +117,22 @@ class SandboxRecord(Record):
     statements: int
     roles: tuple[str, ...]
     warnings: tuple[SandboxWarning, ...]
-    """About the copy. What is unsafe in the app is with each table's access."""
+    """About the copy, and not about the app."""
     access: tuple[TableAccess, ...]
+    hazards: tuple[SandboxWarning, ...] = ()
+    """What is unsafe or broken in the app, and is no one table's."""
+    calls: tuple[Asked, ...] = ()
     relations: tuple[str, ...]
     """Its tables and views."""
     functions: tuple[str, ...]
     refreshed: bool = False
     """The seed had all that a refresh would add."""
+
+    @property
+    def all_hazards(self) -> list[SandboxWarning]:
+        """The gravest first."""
+        found = (*self.hazards, *(hazard for table in self.access for hazard in table.hazards))
+        return sorted(found, key=lambda hazard: (*GRAVE, hazard.code).index(hazard.code))
 
 
 class SandboxFindings(Record):
@@ -110,6 +142,7 @@ class SandboxFindings(Record):
     exists: bool = True
     failures: tuple[FailedStatement, ...] = ()
     hazards: tuple[SandboxWarning, ...] = ()
+    asked: tuple[Asked, ...] = ()
     used: tuple[Action, ...] = ()
     used_signed_out: tuple[Action, ...] = ()
     named: tuple[str, ...] = ()
@@ -121,3 +154,7 @@ class SandboxFindings(Record):
 def named(table: str) -> str:
     """Such as `the table orders` or `the bucket avatars`."""
     return f"the bucket {table.removeprefix(BUCKET)}" if table.startswith(BUCKET) else f"the table {table}"
+
+
+def who(role: str) -> str:
+    return {ANONYMOUS: "a visitor", "primary": "a signed-in user"}.get(role, f"the role {role}")

@@ -1,5 +1,6 @@
 """Finds what each role may do with a table, by doing it to the seed's rows and undoing that."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Any
 from trout_nb.model.sandbox import ACTIONS, BUCKET, Access, Action, Extent
 from trout_nb.model.seed import Row, SeedAccount
 from trout_nb.model.visit import ANONYMOUS
-from trout_nb.sandbox.catalog import BUCKETS, FILES, Catalog, Table, rows_of
+from trout_nb.sandbox.catalog import BUCKETS, FILES, Catalog, Table, allowed_labels, rows_of
 from trout_nb.sandbox.lite import Lite
 from trout_nb.sandbox.ownership import Owners, Ownership
 from trout_nb.sandbox.statements import literal, quoted
@@ -107,6 +108,33 @@ class Prober:
         """Those that the role's grants allow the command on."""
         return list(self._lite.value(_MAY, table.sql, claims["role"], command))
 
+    def change(self, table: Table, claims: dict[str, Any], rows: Sequence[Row], name: str) -> str | None:
+        """Gives the column another row's value. Empty if that worked for some row, and None if it cannot be tried."""
+        linking = {column for link in self.ownership.links(table.name) for column in link.columns}
+        if table.is_view or name in linking or name in table.key or table.column[name].computed:
+            return None
+        known = [*allowed_labels(table, name), *(row[name] for row in self.rows(table.name))]
+        values = list({json.dumps(value): value for value in known}.values())[:_ROWS_TRIED]
+        new = f"(select {quoted(name)} from jsonb_populate_record(null::{table.sql}, $1 -> 'new'))"
+        where = f"where {key_sql(table)} = $1 -> 'key'"
+        statement = f"update {table.sql} as it set {quoted(name)} = {new} {where} returning 1"
+        problems = []
+        for row, value in (
+            (row, value) for row in rows[:_ROWS_TRIED] for value in values if value != row[name]
+        ):
+            outcome = self.attempt(
+                claims, statement=statement, given={"key": key_of(table, row), "new": {name: value}}
+            )
+            if outcome.result or outcome.code in _PAST_THE_POLICIES:
+                return ""
+            problems.append(outcome.message)
+        # The policies' refusal of most values says less than whatever stops the one that they allow.
+        return (
+            min(problems, key=lambda it: (not it, problems.count(it))) or "no row was changed"
+            if problems
+            else None
+        )
+
     def _try(
         self, target: Target, command: Action, claims: dict[str, Any], groups: dict[str, list[Row]]
     ) -> tuple[dict[str, Extent], list[Outcome]]:
@@ -135,8 +163,19 @@ class Prober:
             and not outcomes[0].message.startswith("permission denied")
         ):
             # One row that a check or a trigger refuses fails them all.
-            keys = [key for rows in groups.values() for row in rows[:_ROWS_TRIED] for key in reached([row])]
             groups = {name: rows[:_ROWS_TRIED] for name, rows in groups.items()}
+            labelled = [name for name in table.column if allowed_labels(table, name)]
+            keys = [
+                key_of(table, row)
+                for rows in groups.values()
+                for row in rows
+                # A policy may allow only a step from one status to another, such as cancelling.
+                if reached([row])
+                or (
+                    outcomes[-1].code == _REFUSALS[0]
+                    and any(self.change(table, claims, [row], n) == "" for n in labelled)
+                )
+            ]
         return {
             name: _extent([key_of(table, row) in keys for row in rows]) for name, rows in groups.items()
         }, outcomes

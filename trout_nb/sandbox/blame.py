@@ -8,7 +8,7 @@ from trout_nb.model.blueprint import Statement
 from trout_nb.model.sandbox import Action
 from trout_nb.sandbox import statements
 from trout_nb.sandbox.access import Target
-from trout_nb.sandbox.catalog import Catalog
+from trout_nb.sandbox.catalog import Catalog, Table
 
 _LETTERS = {"select": "r", "insert": "a", "update": "rw", "delete": "rd"}
 _DECIDES = re.compile(r"(?is)(?:\w+\s+policy|grant|revoke|create\s+table)\b|alter\s+table\b.*\brow\s+level\b")
@@ -50,6 +50,24 @@ class Blame:
             elif name in self._catalog.tables:
                 found += (one for one in self._about[name] if _bears_on(one, "select"))
         return self._last([*found, *self._about["*"]])
+
+    def for_query(self, target: Target, selection: str) -> str:
+        """Anything about the table, or about one that the query embeds."""
+        return self._last(
+            one for name in (target.name, *re.findall(r"\w+", selection)) for one in self._about.get(name, ())
+        )
+
+    def for_name(self, name: str) -> str:
+        """For a view or a function."""
+        return self._last([*self._about[name], *self._about[name.rpartition(".")[2]]])
+
+    def for_error(self, table: Table, message: str) -> str:
+        """Its triggers, and whatever the message names."""
+        return self._last(
+            one
+            for name in (*table.triggers, *re.findall(r'"([^"]+)"', message))
+            for one in self._about.get(name, ())
+        )
 
     def for_columns(self, table: str) -> str:
         return self._last(one for one in self._about[table] if _COLUMNS.match(one.text))

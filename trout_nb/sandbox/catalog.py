@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from trout_nb.model.seed import Row
 from trout_nb.sandbox.installation import sql_file
 from trout_nb.sandbox.lite import Lite
-from trout_nb.sandbox.statements import texts_in
+from trout_nb.sandbox.statements import compared_with, texts_in
 
 USERS, BUCKETS, FILES = "auth.users", "storage.buckets", "storage.objects"
 
@@ -106,6 +106,29 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Routine:
+    """A function that the API can call."""
+
+    name: str
+    sql: str
+    body: str
+    is_definer: bool
+    arguments: tuple[tuple[str, str], ...]
+    """Names and types."""
+    optional: int
+    callers: tuple[str, ...]
+    """The API's roles that may call it."""
+
+    @property
+    def required(self) -> tuple[tuple[str, str], ...]:
+        return self.arguments[: len(self.arguments) - self.optional]
+
+
+def routines_of(lite: Lite) -> list[Routine]:
+    return TypeAdapter(list[Routine]).validate_python(lite.rows(sql_file("routines")))
+
+
+@dataclass(frozen=True)
 class Catalog:
     tables: dict[str, Table]
     views: dict[str, Table]
@@ -125,6 +148,12 @@ class Catalog:
     def rules(self) -> str:
         """All SQL that can decide who may do what."""
         return "\n".join([*(table.conditions() for table in self.tables.values()), *self.functions.values()])
+
+
+def allowed_labels(table: Table, name: str) -> list[str]:
+    """The values that a column's enum or its checks list."""
+    own = (check.condition for check in table.checks if check.columns == (name,))
+    return list(table.column[name].labels) or compared_with(name, "\n".join(own))
 
 
 def rows_of(lite: Lite, table: Table) -> list[Row]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, urlencode
 
-from trout_nb.model.sandbox import RECURSION, VERBS, Access, SandboxWarning
+from trout_nb.model.sandbox import ANYONE, RECURSION, VERBS, Access, SandboxWarning
 from trout_nb.model.seed import Row, SeedAccount
 from trout_nb.model.visit import ANONYMOUS
 from trout_nb.sandbox.access import VISITOR, Prober, Target
@@ -13,7 +13,6 @@ from trout_nb.sandbox.seeding.roles import Holder, Roles
 from trout_nb.sandbox.seeding.words import suggests
 
 _METHODS = {"select": "GET", "insert": "POST", "update": "PATCH", "delete": "DELETE"}
-_WHO = {ANONYMOUS: "Anyone, without signing in,", "primary": "Anyone who signs up"}
 
 
 class Hazards:
@@ -24,7 +23,7 @@ class Hazards:
 
     def of(self, target: Target, access: Sequence[Access]) -> Iterator[SandboxWarning]:
         """The gravest first, and each kind once."""
-        ordinary = [one for one in access if one.role in _WHO]
+        ordinary = [one for one in access if one.role in ANYONE]
         if any(one.role == "primary" and one.others in ("some", "all") for one in access):
             # The first account may owe that to a membership.
             tried = {one.command: one for one in self._prober.access(target, self._newcomer)}
@@ -44,7 +43,7 @@ class Hazards:
             if one.command in ("update", "delete") and one.others == "all":
                 code = "open_write" if owned or one.role == ANONYMOUS else "shared_write"
                 whose = "everyone's" if owned else "all the"
-                message = f"{_WHO[one.role]} can {VERBS[one.command]} {whose} {_rows_of(target)}."
+                message = f"{ANYONE[one.role]} can {VERBS[one.command]} {whose} {_rows_of(target)}."
                 fix = "Turn row-level security on, and limit each policy to the rows' owner or to an admin."
                 yield self._warning(code, target, one, message, fix, self._request(target, one))
 
@@ -65,7 +64,9 @@ class Hazards:
                 ]
                 if personal:
                     whose = "everyone's" if one.others == "all" else "some accounts'"
-                    message = f"{_WHO[one.role]} can read {whose} {', '.join(personal[:3])} in {target.name}."
+                    message = (
+                        f"{ANYONE[one.role]} can read {whose} {', '.join(personal[:3])} in {target.name}."
+                    )
                     fix = "Let only the owner select, and show the other columns through a view."
                     yield self._warning(
                         "open_read", target, one, message, fix, self._request(target, one, personal[:3])
@@ -75,7 +76,7 @@ class Hazards:
         link = self._prober.ownership.owner_link(target.name) if not target.bucket else None
         for one in access if link and self._prober.ownership.is_person(link) else ():
             if one.command == "insert" and one.others == "all":
-                message = f"{_WHO[one.role]} can add a row to {target.name} in someone else's name."
+                message = f"{ANYONE[one.role]} can add a row to {target.name} in someone else's name."
                 fix = "Have the insert policy compare the row's owner with auth.uid()."
                 yield self._warning("forged_row", target, one, message, fix, self._request(target, one))
 
@@ -91,8 +92,7 @@ class Hazards:
     ) -> Iterator[SandboxWarning]:
         writing = {one.command: one for one in access if one.role == "primary"}
         for role, command, request in promotions(self._prober, holder, self._newcomer):
-            article = "an" if role[0] in "aeiou" else "a"
-            message = f"{_WHO['primary']} can make themselves {article} {role}, through {target.name}."
+            message = f"{ANYONE['primary']} can give themselves the role {role}, through {target.name}."
             if command:
                 fix = "Keep roles where only an admin can write, or revoke the column from `authenticated`."
                 yield self._warning("self_promotion", target, writing[command], message, fix, request)
@@ -133,16 +133,8 @@ class Hazards:
     def _warning(
         self, code: str, target: Target, access: Access, message: str, fix: str, request: str
     ) -> SandboxWarning:
-        file, _, line = access.source.rpartition(":")
-        return SandboxWarning(
-            code=code,
-            subject=target.name,
-            message=message,
-            fix=fix,
-            request=request,
-            file=file or None,
-            line=int(line or 0) or None,
-        )
+        warning = SandboxWarning(code=code, subject=target.name, message=message, fix=fix, request=request)
+        return warning.at(access.source)
 
 
 def _rows_of(target: Target) -> str:

@@ -6,14 +6,14 @@ from urllib.parse import quote, urlencode
 
 from trout_nb.model.sandbox import Action
 from trout_nb.model.seed import PASSWORD, Row, SeedAccount
-from trout_nb.sandbox.access import OWNER, Prober
+from trout_nb.sandbox.access import OWNER, Outcome, Prober
 from trout_nb.sandbox.catalog import Table
 from trout_nb.sandbox.installation import sql_file
 from trout_nb.sandbox.seeding.roles import Holder
 from trout_nb.sandbox.seeding.words import suggests
 from trout_nb.sandbox.statements import literal, quoted
 
-_NEWCOMER = {"id": "00000000-0000-4000-8000-000000000001", "email": "new@example.com", "password": PASSWORD}
+_NEW = {"id": "00000000-0000-4000-8000-000000000001", "email": "new@example.com", "password": PASSWORD}
 
 
 def promotions(prober: Prober, holder: Holder, me: SeedAccount) -> Iterator[tuple[str, Action | None, str]]:
@@ -38,20 +38,31 @@ def promotions(prober: Prober, holder: Holder, me: SeedAccount) -> Iterator[tupl
         insert = f"insert into {table.sql} ({_names(own | held)}) {_values(table, own | held)}"
         if prober.attempt(me.claims, statement=insert, last=_holds(table), given=given).result:
             yield role, "insert", f"POST {path} {json.dumps(own | held)}"
-        sent = me.user_metadata | held
-        new = {
-            **_NEWCOMER,
-            "app_metadata": {},
-            "user_metadata": sent,
-            "wanted": {column: _NEWCOMER["id"], **held},
-        }
-        if (
-            held
-            and by_id
-            and prober.attempt(OWNER, statement=sql_file("account"), last=_holds(table), given=new).result
-        ):
-            body = {"email": _NEWCOMER["email"], "password": PASSWORD, "data": sent}
+        wanted = {column: _NEW["id"], **held}
+        if held and by_id and sign_up(prober, me, held, _holds(table), wanted).result:
+            body = {"email": _NEW["email"], "password": PASSWORD, "data": _metadata(me) | held}
             yield role, None, f"POST /auth/v1/signup {json.dumps(body)}"
+
+
+def sign_up(
+    prober: Prober, like: SeedAccount, claiming: Row, last: str = "select 1", wanted: Row | None = None
+) -> Outcome:
+    """Tries to add an account with metadata `like` another's. `last` is asked afterwards, and may read `wanted`."""
+    given = {
+        **_NEW,
+        "app_metadata": like.app_metadata,
+        "user_metadata": _metadata(like) | claiming,
+        "wanted": wanted,
+    }
+    return prober.attempt(OWNER, statement=sql_file("account"), last=last, given=given)
+
+
+def _metadata(like: SeedAccount) -> Row:
+    """A name or a phone number may have to be unique."""
+    return {
+        key: f"{value}9" if suggests(key, "of_a_person") else value
+        for key, value in like.user_metadata.items()
+    }
 
 
 def _names(row: Row) -> str:

@@ -13,10 +13,12 @@ _REMOVES = re.compile(
 )
 _ON_TABLE = re.compile(
     rf"(?is)(?:(?:create|alter|drop)\s+(?:unlogged\s+)?(?:table|view)\s+{_EXISTS}(?:only\s+)?"
-    rf"|(?:(?:create|alter|drop)\s+(?:or\s+replace\s+|unique\s+|constraint\s+)?(?:policy|trigger|index)(?:\s+{_EXISTS}(?!on\b){_PART})?"
+    rf"|(?:(?:create|alter|drop)\s+(?:or\s+replace\s+|unique\s+|constraint\s+)?(?:policy|trigger|index)(?:\s+concurrently)?(?:\s+{_EXISTS}(?!on\b){_PART})?"
     rf"|grant|revoke)(?:\s.*?)??\son\s+(?!(?:function|schema|sequence|all)\b)(?:table\s+|only\s+)?){_NAME}"
 )
-_DEFINES = re.compile(rf"(?i)(?:create\s+(?:or\s+replace\s+)?|alter\s+|drop\s+)function\s+{_EXISTS}{_NAME}")
+_DEFINES = re.compile(
+    rf"(?i)(?:create\s+(?:or\s+replace\s+)?|alter\s+|drop\s+|(?:grant|revoke)\s[\w\s]+?\son\s+)function\s+{_EXISTS}{_NAME}"
+)
 _TRANSACTION = re.compile(r"(?i)(?:begin|start\s+transaction|commit|end|rollback|abort|savepoint|release)\b")
 
 
@@ -51,7 +53,7 @@ def table_of(sql: str) -> str | None:
 
 
 def function_of(sql: str) -> str | None:
-    """The function that it defines, alters or drops, without its schema."""
+    """The function that it defines, alters, drops or grants, without its schema."""
     return relation(found["name"]).rpartition(".")[2] if (found := _DEFINES.match(sql)) else None
 
 

@@ -7,11 +7,11 @@ from typing import Self
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Blame, Check, Fault, Miss, Occasion, Takes
 from trout_nb.model.observation import Observation
-from trout_nb.model.sandbox import RECURSION, VERBS, Access, Action, Extent, SandboxFindings
+from trout_nb.model.sandbox import RECURSION, VERBS, Access, Action, Extent, SandboxFindings, who
 from trout_nb.model.visit import ANONYMOUS
 
 _RANK = {None: 0, "none": 0, "some": 1, "all": 2}
-_ORDINARY = {ANONYMOUS: "a visitor", "primary": "a signed-in user"}
+_ORDINARY = (ANONYMOUS, "primary")
 _LEAKS = {"select": ("open_read",), "insert": ("forged_row",)}
 
 
@@ -26,10 +26,6 @@ def _with_every(extent: Extent) -> Fault:
         return replace(seen, sandbox=found.model_copy(update={"table": table}))
 
     return Fault("every row opened to everyone" if extent == "all" else "every command refused", inject)
-
-
-def _who(role: str) -> str:
-    return _ORDINARY.get(role, f"the role {role}")
 
 
 def _rows(access: Access, owned: bool) -> str:
@@ -69,7 +65,7 @@ class Reaches(Check):
                 else f"can {VERBS[one.command]} {_rows(one, table.owned)}"
             )
             yield cls(
-                expect=f"{_who(one.role)} {can}",
+                expect=f"{who(one.role)} {can}",
                 **one.model_dump(include={"role", "command", "own", "shared", "others"}),
                 fails=bool(one.error),
                 unsafe=any(hazard.code in warned for hazard in table.hazards),
@@ -80,23 +76,23 @@ class Reaches(Check):
         tried = found.table.access if found.table else ()
         now = next((one for one in tried if (one.role, one.command) == self.subject()), None)
         if found.table is None or now is None:
-            return Miss(f"{_who(self.role)} was not tried", harmless=True) if found.table else None
-        who, verb = _who(self.role), VERBS[self.command]
+            return Miss(f"{who(self.role)} was not tried", harmless=True) if found.table else None
+        person, verb = who(self.role), VERBS[self.command]
         needed = self.command in (found.used_signed_out if self.role == ANONYMOUS else found.used)
         if now.error and not self.fails:
             recurses = now.code in RECURSION
             worked = any(_RANK[extent] for extent in (self.own, self.shared, self.others))
-            said = f"{who} now gets an error on trying to {verb} rows ({now.error})"
+            said = f"{person} now gets an error on trying to {verb} rows ({now.error})"
             return Miss(said, now.error, harmless=not (recurses or (needed and worked)), source=now.source)
         differing = [part for part in ("own", "shared", "others") if self._differs(now, part)]
         if now.error or not differing:
             return None
-        can_now = f"{who} can now {verb} {_rows(now, found.table.owned)}"
+        can_now = f"{person} can now {verb} {_rows(now, found.table.owned)}"
         if _RANK[now.others] > _RANK[self.others] and self.role in _ORDINARY and not self.fails:
             return Miss(can_now, now.source, exposes=True, source=now.source)
         if needed and (lost := self._lost(now, found.table.owned)):
             return Miss(
-                f"{who} can no longer {verb} {lost}, which the app does", now.source, source=now.source
+                f"{person} can no longer {verb} {lost}, which the app does", now.source, source=now.source
             )
         return Miss(can_now, harmless=True)
 

@@ -1,6 +1,6 @@
 """New migrations apply, make nothing unsafe, and leave the code the columns that it uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -15,6 +15,11 @@ _OPEN = SandboxWarning(code=GRAVE[0], subject="injected", message="Injected faul
 
 def _found(seen: Observation) -> SandboxFindings:
     return seen.sandbox or SandboxFindings()
+
+
+def _more(places: Iterable[str]) -> str:
+    """Accepting a failure accepts all of them, so each is named."""
+    return f"; there is more on {listed}" if (listed := ", ".join(dict.fromkeys(places))) else ""
 
 
 def _fault(name: str, **changes: object) -> Fault:
@@ -36,14 +41,20 @@ class MigrationsApply(Check):
         yield cls(expect="every new statement applies", tolerated=tuple(known))
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
-        new = (failure for failure in _found(seen).failures if failure.digest not in self.tolerated)
-        if (first := min(new, key=lambda failure: failure.doubtful, default=None)) is None:
-            return None
-        source = f"{first.file}:{first.line}"
-        if first.doubtful:
-            return Miss(f"{source} could not be applied in the sandbox ({first.message})", harmless=True)
-        how = "fails on existing rows" if first.on_rows else "fails"
-        return Miss(f"a migration {how} ({first.message})", first.file, source=source)
+        new = [failure for failure in _found(seen).failures if failure.digest not in self.tolerated]
+        if not (certain := [failure for failure in new if not failure.doubtful]):
+            said = (
+                f"{one.file}:{one.line} could not be applied in the sandbox ({one.message})" for one in new
+            )
+            return Miss(next(said), harmless=True) if new else None
+        first, *others = certain
+        how, more = (
+            "fails on existing rows" if first.on_rows else "fails",
+            _more(f"line {one.line}" for one in others),
+        )
+        return Miss(
+            f"a migration {how} ({first.message}){more}", first.file, source=f"{first.file}:{first.line}"
+        )
 
     def is_looser_than(self, earlier: Self) -> bool:
         return not set(self.tolerated) <= set(earlier.tolerated)
@@ -63,15 +74,21 @@ class NothingUnsafe(Check):
         yield cls(expect="nothing new is unsafe", tolerated=tuple(known))
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
-        new = (one for one in _found(seen).hazards if f"{one.code} {one.subject}" not in self.tolerated)
-        if (first := min(new, key=lambda hazard: hazard.code not in GRAVE, default=None)) is None:
+        new = [one for one in _found(seen).hazards if f"{one.code} {one.subject}" not in self.tolerated]
+        if not new:
             return None
-        said, source = (
-            first.message[0].lower() + first.message[1:].rstrip("."),
-            f"{first.file}:{first.line}" if first.file else "",
+        first, *others = [one for code in GRAVE for one in new if one.code == code] or new
+        source = f"{first.file}:{first.line}" if first.file else ""
+        return Miss(
+            first.message[0].lower()
+            + first.message[1:].rstrip(".")
+            + _more(one.subject for one in others if one.subject != first.subject),
+            cause=source,
+            request=first.request or "",
+            harmless=first.code not in GRAVE,
+            exposes=first.code in GRAVE[:3],
+            source=source,
         )
-        exposes = first.code in GRAVE[:3]
-        return Miss(said, source, first.request or "", first.code not in GRAVE, exposes, source=source)
 
     def is_looser_than(self, earlier: Self) -> bool:
         return not set(self.tolerated) <= set(earlier.tolerated)

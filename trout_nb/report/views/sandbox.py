@@ -34,7 +34,7 @@ _LEGEND = (
 
 
 def sandbox_panel(record: SandboxRecord) -> Panel:
-    hazards = hazards_of(record.access)
+    hazards = record.all_hazards
     rows = sum(table.rows for table in record.tables)
     summary = f"{count(len(record.tables), 'table')}, {count(rows, 'row')}; roles: {', '.join(record.roles)}"
     failed = [(Code(f"{one.file}:{one.line}"), one.message) for one in record.failed_statements]
@@ -57,9 +57,9 @@ def sandbox_panel(record: SandboxRecord) -> Panel:
     )
 
 
-def policies_panel(tables: Sequence[TableAccess]) -> Panel:
+def policies_panel(record: SandboxRecord) -> Panel:
+    tables, hazards = record.access, record.all_hazards
     roles = list(dict.fromkeys(one.role for table in tables for one in table.access))
-    hazards = hazards_of(tables)
     rows: list[list[Cell]] = [
         [
             Code(table.name),
@@ -76,12 +76,6 @@ def policies_panel(tables: Sequence[TableAccess]) -> Panel:
             Section("Unsafe or broken today", items=list(map(_hazard, hazards))),
         ],
     )
-
-
-def hazards_of(tables: Sequence[TableAccess]) -> list[SandboxWarning]:
-    """The gravest first."""
-    found = (hazard for table in tables for hazard in table.hazards)
-    return sorted(found, key=lambda hazard: (*GRAVE, hazard.code).index(hazard.code))
 
 
 def _cell(table: TableAccess, access: Sequence[Access]) -> Badge:

@@ -1,9 +1,10 @@
-// Supabase Lite on a Postgres in memory. Lite is alpha, and no other file knows it.
+// Supabase Lite on a Postgres in memory. Lite is alpha, and only this folder knows it.
 import { constants, readFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { vector } from "@electric-sql/pglite/vector";
 import { App, setExperimental } from "@supabase/lite";
 import { createPgliteConnection } from "@supabase/lite/pglite";
+import { withHint } from "./embeds.mjs";
 import { FilesInMemory } from "./files.mjs";
 
 const CONTRIBUTED = [
@@ -37,9 +38,16 @@ function stopTheClock(moment) {
 // pinned build.
 const STACK_BASE = 1024 + 2409644;
 
-function limitTheStack({ Module }) {
+function limitTheStack(postgres) {
+  const { Module } = postgres;
   if (Module.HEAPU32[STACK_BASE / 4] !== 0) throw new Error("This is not the pinned build of PGlite.");
-  Module.HEAPU32[STACK_BASE / 4] = Module.___stack_pointer.value;
+  const base = (Module.HEAPU32[STACK_BASE / 4] = Module.___stack_pointer.value);
+  // Each error leaves its frames on the stack, which would be full after some hundreds.
+  const run = postgres.execProtocolRawSync.bind(postgres);
+  postgres.execProtocolRawSync = (message) => {
+    Module.___stack_pointer.value = base;
+    return run(message);
+  };
 }
 
 // After a crash, such as of COPY with a program or stdin, PGlite answers everything with nothing, and with no error.
@@ -73,6 +81,16 @@ export async function openBackend({ image, moment, schemas, key, secret }) {
   if (!image) await app.ensureSystemSchema();
   let schemaMayDiffer = false;
 
+  async function answer(path, sent) {
+    // Lite answers any other path with 200 and a page of its own.
+    if (!/^\/(rest|auth|storage)\/v1\//.test(path)) {
+      return Response.json({ message: "The sandbox does not serve this path." }, { status: 404 });
+    }
+    const reply = await app.fetch(new Request(`http://sandbox.test${path}`, sent));
+    const hinted = reply.status === 300 && sent.method !== "HEAD" && (await withHint(path, reply, postgres));
+    return hinted ? answer(hinted, sent) : reply;
+  }
+
   return {
     async query({ text, values }) {
       const { rows, fields } = await postgres.query(text, values);
@@ -89,12 +107,7 @@ export async function openBackend({ image, moment, schemas, key, secret }) {
     async fetch({ method, path, headers, body }) {
       if (schemaMayDiffer) await connection.clearSchemaCache();
       schemaMayDiffer = false;
-      // Lite answers any other path with 200 and a page of its own.
-      const served = /^\/(rest|auth|storage)\/v1\//.test(path);
-      const sent = { method, headers, body: body ? Buffer.from(body, "base64") : undefined };
-      const reply = served
-        ? await app.fetch(new Request(`http://sandbox.test${path}`, sent))
-        : Response.json({ message: "The sandbox does not serve this path." }, { status: 404 });
+      const reply = await answer(path, { method, headers, body: body ? Buffer.from(body, "base64") : undefined });
       const content = Buffer.from(await reply.arrayBuffer()).toString("base64");
       return { status: reply.status, headers: Object.fromEntries(reply.headers), body: content };
     },

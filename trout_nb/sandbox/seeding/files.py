@@ -1,4 +1,4 @@
-"""Gives each account a file in each bucket, in a folder named by its id, as most Storage policies expect."""
+"""Gives each account a file in each bucket. Policies look for the account's id in its folder or its name."""
 
 import uuid
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ def add_files(lite: Lite, catalog: Catalog, accounts: Sequence[SeedAccount]) -> 
         {
             "id": str(uuid.UUID(int=Random(f"{bucket['id']} {account.role}").getrandbits(128), version=4)),
             "bucket_id": bucket["id"],
-            "name": f"{account.id}/picture.svg",
+            "name": f"{account.id}/{account.id}.svg",
             "owner": str(account.id),
             "owner_id": str(account.id),
             "metadata": {"mimetype": "image/svg+xml", "size": 263},

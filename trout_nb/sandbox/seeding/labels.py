@@ -5,7 +5,7 @@ from functools import cache
 
 from trout_nb.model.blueprint import Blueprint, Shape, qualified
 from trout_nb.model.map import Filter
-from trout_nb.sandbox.catalog import Column, Table
+from trout_nb.sandbox.catalog import Column, Table, allowed_labels
 from trout_nb.sandbox.seeding.words import suggests
 from trout_nb.sandbox.statements import compared_with
 
@@ -55,8 +55,7 @@ class Labels:
     def _of(self, column: Column) -> tuple[str, ...]:
         if column.category not in ("S", "E"):
             return ()
-        own_checks = (check.condition for check in self._table.checks if check.columns == (column.name,))
-        allowed = column.labels or compared_with(column.name, "\n".join(own_checks))
+        allowed = allowed_labels(self._table, column.name)
         shown, asked = compared_with(column.name, self._reading), self._asked(column)
         asked = [value for value in asked if value not in ("null", "true", "false")]
         if not allowed and (shown or suggests(column.name, "category")):

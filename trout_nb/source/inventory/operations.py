@@ -31,6 +31,7 @@ def data_operations(app: App, tables: Iterable[Table] = ()) -> Iterator[DataOper
                     Filter(operator=f.operator, column=f.column, value=f.value) for f in query.filters
                 ),
                 embeds=tuple(dict.fromkeys(_embedded(table, path, made) for path in query.embeds)),
+                selection=query.selection,
                 in_browser=app.in_browser(file, query.line),
             )
 

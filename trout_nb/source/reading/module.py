@@ -52,6 +52,7 @@ class Query:
     columns: tuple[str, ...] = ()
     filters: tuple[StoredFilter, ...] = ()
     embeds: tuple[tuple[str, ...], ...] = ()
+    selection: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,8 +82,9 @@ def _table_queries(start: Link, scope: Scope) -> Iterator[Query]:
             later = chains_on_holder([verb, *rest][-1], scope.script)
             refinements = rest + [link for chain in later for link in chain]
             query = _query(start, cast(Operation, verb.method), _columns(verb, scope), refinements, scope)
-            selects = (_selection(link, scope) for link in (verb, *refinements) if link.method == "select")
-            yield replace(query, embeds=tuple(path for one in selects for path in _embeds(one)))
+            selects = [_selection(link, scope) for link in (verb, *refinements) if link.method == "select"]
+            embeds = tuple(path for one in selects for path in _embeds(one))
+            yield replace(query, embeds=embeds, selection="".join(selects[-1].split()) if selects else "")
 
 
 def _embeds(selection: str) -> Iterator[tuple[str, ...]]:

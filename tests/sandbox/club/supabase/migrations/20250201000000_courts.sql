@@ -55,3 +55,9 @@ create policy "own receipts" on storage.objects
   using (bucket_id = 'receipts' and (storage.foldername(name))[1] = auth.uid()::text);
 
 select cron.schedule('nightly', '0 3 * * *', 'select 1');
+
+create table audit (id serial primary key, what text);
+alter table audit enable row level security;
+
+create function free_courts(day date) returns setof courts language sql stable as 'select * from courts';
+create view players as select id, full_name from profiles;
