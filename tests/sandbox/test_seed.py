@@ -102,9 +102,14 @@ def test_a_refresh_does_not_go_past_a_migration_that_fails_on_the_rows(club):
 def test_a_row_that_does_not_fit_is_named_and_its_file_is_kept(club):
     file = seed_file(club, "messages")
     file.write_text(edited := file.read_text().replace("body:", "bdy:", 1))
-    [warning] = club.sandbox().warnings
-    assert (warning.code, warning.subject) == ("bad_seed", "messages")
-    assert "Row 1 has `bdy`" in warning.message and file.read_text() == edited
+    courts = seed_file(club, "courts")
+    courts.write_text(courts.read_text().replace("id: 1001", "id: 5"))
+    warnings = {warning.subject: warning.message for warning in club.sandbox().warnings}
+    assert warnings == {
+        "bookings": "A row of bookings has a court_id that is in no row of courts.",
+        "messages": "The seed of messages does not fit. Row 1 has `bdy`, which is no column of the table.",
+    }
+    assert file.read_text() == edited
 
 
 @pytest.mark.parametrize(

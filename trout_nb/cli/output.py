@@ -119,7 +119,7 @@ def report_error(error: TroutError, as_json: bool) -> Exit:
             f"{_paint('Error:', 'bad')} {printable(error.message)}\n{printable(error.hint)}".strip(), err=True
         )
     codes = {InconclusiveError: Exit.INCONCLUSIVE, RegressionError: Exit.FOUND}
-    return codes.get(type(error), Exit.SETUP)
+    return next((code for kind, code in codes.items() if isinstance(error, kind)), Exit.SETUP)
 
 
 def open_project(path: str | None, trust: bool = False) -> "ManagedProject":

@@ -93,7 +93,7 @@ class Leaks:
                     row[name] for row in prober.rows(table.name) if len(row[name] or "") >= _TELLING_LENGTH
                 )
                 private |= {text: f"{table.name}.{name}" for text, times in texts.items() if times == 1}
-        shown = "\n".join(seen)
+        shown = "\n".join([*seen, prober.catalog.rules])
         return {json.dumps(text)[1:-1]: column for text, column in private.items() if text not in shown}
 
     def _telling_columns(self, table: Table) -> Iterator[str]:
@@ -105,7 +105,7 @@ class Leaks:
                 column.category == "S" and not column.is_array and not allowed_labels(table, column.name)
             )
             is_secret = suggests(column.name, "personal") or not ownership.account_column(table.name)
-            if is_text and is_secret and column.name not in linking:
+            if is_text and is_secret and column.name not in linking and not suggests(column.name, "category"):
                 yield column.name
 
     def _guesses(self, name: str, kind: str, routine: Routine) -> list[Any]:

@@ -6,11 +6,13 @@ from trout_nb.model.blueprint import Statement
 from trout_nb.model.sandbox import FailedStatement, SandboxRecord, SandboxTable, SandboxWarning
 from trout_nb.model.seed import EXTRAS, Seed
 from trout_nb.model.visit import ANONYMOUS
+from trout_nb.sandbox.access import Prober
 from trout_nb.sandbox.assembly import Assembler, Assembly
 from trout_nb.sandbox.catalog import Catalog
 from trout_nb.sandbox.seeding import Seeder
 from trout_nb.sandbox.trials import Trials
 
+_MEND_THE_SEED = "Correct it in .trout/sandbox/. To have a table's rows made up anew, delete its file."
 _SYNTAX = "42601"
 _OF_THE_SCHEMA = ("42", "2B")
 
@@ -27,6 +29,7 @@ def survey(assembler: Assembler, made: Assembly, seed: Seed, refusals: Mapping[s
         for name, table in catalog.tables.items()
         if table.is_the_apps
     )
+    orphans = list(_orphans(trials.prober, seed))
     # A table from the generated types has no known policies, so nothing is said of it.
     targets = [one for one in trials.prober.targets() if schema.origins.get(one.name) != "types"]
     new = [one for one in targets if later and trials.has_no_rows(one) and one.name not in made.seeded.tables]
@@ -48,7 +51,7 @@ def survey(assembler: Assembler, made: Assembly, seed: Seed, refusals: Mapping[s
             ANONYMOUS,
             *(account.role for account in seed.settings.accounts if account.role not in EXTRAS),
         ),
-        warnings=tuple(_lacks(made, tables, seed, refusals)),
+        warnings=(*orphans, *_lacks(made, tables, seed, refusals)),
         access=tuple(access),
         hazards=hazards,
         calls=calls,
@@ -67,16 +70,34 @@ def _failures(made: Assembly, on_rows: Collection[Statement]) -> Iterator[Failed
             or (faithful and failure.code.startswith(_OF_THE_SCHEMA))
         )
         faithful = faithful and failure.code.startswith("23")
-        yield failure.model_copy(update={"on_rows": statement in on_rows, "doubtful": not certain})
+        yield failure.model_copy(
+            update={
+                "on_rows": statement in on_rows,
+                "doubtful": not certain or statement.migration == "seed.sql",
+            }
+        )
+
+
+def _orphans(prober: Prober, seed: Seed) -> Iterator[SandboxWarning]:
+    """Loading checks no foreign key, and a person may have deleted a row that others refer to."""
+    for table in (table for table in prober.catalog.tables.values() if table.name in seed.tables):
+        for link in (link for link in table.links if link.parent in prober.catalog.tables):
+            parents = [[parent[name] for name in link.references] for parent in prober.rows(link.parent)]
+            keys = ([row[name] for name in link.columns] for row in prober.rows(table.name))
+            if any(None not in key and key not in parents for key in keys):
+                message = f"A row of {table.name} has a {link.columns[0]} that is in no row of {link.parent}."
+                yield SandboxWarning(code="bad_seed", subject=table.name, message=message, fix=_MEND_THE_SEED)
 
 
 def _lacks(
     made: Assembly, tables: Collection[SandboxTable], seed: Seed, refusals: Mapping[str, str]
 ) -> Iterator[SandboxWarning]:
     for name, problem in made.problems.items():
-        fix = "Correct it in .trout/sandbox/. To have a table's rows made up anew, delete its file."
         yield SandboxWarning(
-            code="bad_seed", subject=name, message=f"The seed of {name} does not fit. {problem}", fix=fix
+            code="bad_seed",
+            subject=name,
+            message=f"The seed of {name} does not fit. {problem}",
+            fix=_MEND_THE_SEED,
         )
     for table in tables:
         if not table.rows and table.name not in seed.tables and (why := refusals.get(table.name)):
