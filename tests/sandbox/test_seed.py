@@ -119,6 +119,7 @@ def test_a_row_that_does_not_fit_is_named_and_its_file_is_kept(club):
         ("tables/courts.yaml", "row: []", "unknown key `row`"),
         ("tables/courts.yaml", "version: 2\nrows: []", "format version 2"),
         ("seed.yaml", "accounts: []", "must have the role primary"),
+        ("seed.yaml", "", "must have the role primary"),
     ],
 )
 def test_a_broken_file_of_the_seed_is_an_error_that_names_it(club, file, text, said):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from trout_nb.model.sandbox import ACTIONS, BUCKET, Access, Action, Extent
@@ -138,47 +139,36 @@ class Prober:
     def _try(
         self, target: Target, command: Action, claims: dict[str, Any], groups: dict[str, list[Row]]
     ) -> tuple[dict[str, Extent], list[Outcome]]:
-        table = target.table
+        """How much of each group the command reached, and what came of each attempt."""
+        table, outcomes = target.table, list[Outcome]()
         if command == "select" and target.bucket and target.bucket["public"]:
-            return dict.fromkeys(groups, "all"), []
-        outcomes: list[Outcome] = []
+            return dict.fromkeys(groups, "all"), outcomes
         if command == "insert":
             return {name: self._add(table, claims, rows, outcomes) for name, rows in groups.items()}, outcomes
-        rows, statement = (
-            [row for rows in groups.values() for row in rows],
-            self._statement(table, command, claims),
-        )
-
-        def reached(chosen: Sequence[Row]) -> list[Any]:
-            # A delete would otherwise be stopped by the rows that refer to these, which is no matter of access.
-            quiet = {"without_triggers": True} if command == "delete" else {}
-            given = [key_of(table, row) for row in chosen]
-            outcomes.append(self.attempt(claims, statement=statement, given=given, **quiet))
-            return outcomes[-1].result or []
-
-        keys = reached(rows)
-        if (
-            command == "update"
-            and outcomes[0].code
-            and not outcomes[0].message.startswith("permission denied")
-        ):
+        outcomes.append(whole := self._run(table, command, claims, list(chain(*groups.values()))))
+        if command == "update" and whole.code and not whole.message.startswith("permission denied"):
             # One row that a check or a trigger refuses fails them all.
-            groups = {name: rows[:_ROWS_TRIED] for name, rows in groups.items()}
-            labelled = [name for name in table.column if allowed_labels(table, name)]
-            keys = [
-                key_of(table, row)
-                for rows in groups.values()
-                for row in rows
-                # A policy may allow only a step from one status to another, such as cancelling.
-                if reached([row])
-                or (
-                    outcomes[-1].code == _REFUSALS[0]
-                    and any(self.change(table, claims, [row], n) == "" for n in labelled)
-                )
-            ]
-        return {
-            name: _extent([key_of(table, row) in keys for row in rows]) for name, rows in groups.items()
-        }, outcomes
+            reached = {
+                name: [self._can_change(table, claims, row) for row in rows[:_ROWS_TRIED]]
+                for name, rows in groups.items()
+            }
+        else:
+            keys = whole.result or []
+            reached = {name: [key_of(table, row) in keys for row in rows] for name, rows in groups.items()}
+        return {name: _extent(rows) for name, rows in reached.items()}, outcomes
+
+    def _can_change(self, table: Table, claims: dict[str, Any], row: Row) -> bool:
+        """A policy may allow only a step from one status to another, such as cancelling."""
+        if (outcome := self._run(table, "update", claims, [row])).code != _REFUSALS[0]:
+            return bool(outcome.result)
+        labelled = (name for name in table.column if allowed_labels(table, name))
+        return any(self.change(table, claims, [row], name) == "" for name in labelled)
+
+    def _run(self, table: Table, command: Action, claims: dict[str, Any], rows: Sequence[Row]) -> Outcome:
+        """A delete would be stopped by the rows that refer to these, which is no matter of access."""
+        quiet = {"without_triggers": True} if command == "delete" else {}
+        given = [key_of(table, row) for row in rows]
+        return self.attempt(claims, statement=self._statement(table, command, claims), given=given, **quiet)
 
     def _statement(self, table: Table, command: Action, claims: dict[str, Any]) -> str:
         """Each has a filter, as PostgREST's do, so a row must be visible to be changed."""
@@ -196,10 +186,8 @@ class Prober:
 
     def _add(self, table: Table, claims: dict[str, Any], rows: list[Row], outcomes: list[Outcome]) -> Extent:
         """Takes a row out, and has the role put it back. If a trigger changes its owner, that is a refusal."""
-        link, allowed = (
-            self.ownership.owner_link(table.name),
-            self.columns_for(table, claims, "insert") or list(table.column),
-        )
+        link = self.ownership.owner_link(table.name)
+        allowed = self.columns_for(table, claims, "insert") or list(table.column)
         owning = link.columns if link else ()
         linking = {name for one in self.ownership.links(table.name) for name in one.columns}
         needed = [

@@ -39,10 +39,8 @@ def lacks(record: SandboxRecord, blueprint: Blueprint) -> Iterator[SandboxWarnin
             use.table in record.functions if is_function else name in record.relations
         ):
             continue
-        kind, file = (
-            "function" if is_function else "table",
-            None if is_function else blueprint.file_that_creates(name),
-        )
+        kind = "function" if is_function else "table"
+        file = None if is_function else blueprint.file_that_creates(name)
         yield SandboxWarning(
             code=f"missing_{kind}",
             subject=name,

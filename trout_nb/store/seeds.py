@@ -1,6 +1,7 @@
 """`.trout/sandbox/`: the seed's settings, and a file of rows for each table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -32,7 +33,8 @@ class SeedFolder:
                 hint = "Restore it from git. Or delete .trout/sandbox/, and the seed is made anew."
                 raise SetupError("bad_file", f".trout/{_SETTINGS} is missing, and the rows need it.", hint)
             return None
-        settings = self._load(self._folder.file(_SETTINGS)).as_a(SeedSettings)
+        found = self._load(self._folder.file(_SETTINGS))
+        settings = replace(found, content={"accounts": [], **found.content}).as_a(SeedSettings)
         return Seed(
             settings,
             {name: self._load(file).as_a(_TableFile).rows or () for name, file in self._files().items()},

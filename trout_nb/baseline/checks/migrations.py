@@ -48,10 +48,8 @@ class MigrationsApply(Check):
             )
             return Miss(next(said), harmless=True) if new else None
         first, *others = certain
-        how, more = (
-            "fails on existing rows" if first.on_rows else "fails",
-            _more(f"line {one.line}" for one in others),
-        )
+        how = "fails on existing rows" if first.on_rows else "fails"
+        more = _more(f"line {one.line}" for one in others)
         return Miss(
             f"a migration {how} ({first.message}){more}", first.file, source=f"{first.file}:{first.line}"
         )

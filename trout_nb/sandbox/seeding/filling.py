@@ -42,10 +42,8 @@ class Filler:
             return
         numbers = count(first_number)
         for account in accounts:
-            given, existing = (
-                self._roles.row_of(self._table.name, account.role),
-                self._maker.owned(self._table.name, account),
-            )
+            given = self._roles.row_of(self._table.name, account.role)
+            existing = self._maker.owned(self._table.name, account)
             if self._roles.holds_only_roles(self._table.name):
                 wrong = [row for row in existing if given is None or row | given != row]
                 for row in wrong:
@@ -105,15 +103,10 @@ class Filler:
             for column in self._table.columns
             if maker.labels.is_status(column)
         )
-        link = maker.owner_link or next(iter(maker.links), None)
-        parents = (
-            []
-            if link is None
-            else maker.owned(link.parent, owner)
-            if owner
-            else self._around.rows(link.parent)
-        )
-        return min(max(rows, len(parents) + 2, *statuses), _MOST_ROWS)
+        parents = 0
+        if link := maker.owner_link or next(iter(maker.links), None):
+            parents = len(maker.owned(link.parent, owner) if owner else self._around.rows(link.parent))
+        return min(max(rows, parents + 2, *statuses), _MOST_ROWS)
 
     def _add(self, place: Place, given: Row) -> None:
         """With triggers if they allow it, since they fill in what the app relies on."""
@@ -133,10 +126,8 @@ class Filler:
         """Whole rows, and then one with no more than it must have."""
         for shift in range(_SHIFTS):
             yield self._maker.make(replace(place, shift=shift)) | given
-        row, owning = (
-            self._maker.make(place),
-            self._maker.owner_link.columns if self._maker.owner_link else (),
-        )
+        row = self._maker.make(place)
+        owning = self._maker.owner_link.columns if self._maker.owner_link else ()
         needed = (c.name for c in self._table.columns if c.must_be_given or c.name in owning)
         yield {name: row[name] for name in needed if name in row} | given
 

@@ -17,7 +17,7 @@ from trout_nb.source.schema import migration_files
 from trout_nb.source.schema.statements import split_statements
 
 _CREATES = re.compile(r'(?i)\bcreate\s+table\s+(?:if\s+not\s+exists\s+)?(?:"?public"?\.)?"?([\w.]+)')
-_DATA = re.compile(r"(?ms)^COPY [^\n]* FROM stdin;\n.*?^\\\.$")
+_DATA = re.compile(r"(?ms)^COPY [^\n]* FROM stdin;.*?^\\\.")
 
 
 def read_blueprint(root: Path, found: Map, schema_file: str | None = None) -> Blueprint:
