@@ -25,6 +25,9 @@ begin insert into audit (what) values (new.name); return new; end $$;
 create trigger noted after update on guests for each row when (old.name <> new.name) execute function note_change();
 drop function free_courts;
 create function free_courts(p_day date) returns setof courts language sql stable as 'select * from courts';
+drop index notes_slug;
+alter table notes alter text set default '', alter text set not null;
+alter table pins drop constraint pinned, add constraint pinned foreign key (note_id) references notes;
 create view diary as select note from bookings;
 create function message(message_id bigint) returns text language sql security definer
   as 'select body from messages where id = message_id';
@@ -169,7 +172,7 @@ def test_a_migration_that_breaks_the_code_s_own_requests_or_goes_round_a_policy_
         failure.target: [one["seen"] for one in failure.to_dict()["failures"]]
         for failure in club.run().failures
     }
-    assert said.keys() == {"courts", "bookings", "guests", "supabase/migrations"}
+    assert said.keys() == {"courts", "bookings", "guests", "notes", "supabase/migrations"}
     assert said["courts"] == [
         "the code's select=* now fails for a visitor (permission denied for table courts)"
     ]
@@ -177,7 +180,12 @@ def test_a_migration_that_breaks_the_code_s_own_requests_or_goes_round_a_policy_
         "select=id,note,courts(name) now fails" in seen and "more than one" in seen
         for seen in said["bookings"]
     )
-    assert said["guests"][0].startswith("a signed-in user can no longer change name, which the app does")
+    assert said["guests"][0].startswith("the code's change of name now fails for a signed-in user")
+    assert re.findall("the code's (.*?) now fails", said["notes"][0]) == [
+        "delete",
+        "null in text",
+        "upsert on user_id, slug",
+    ]
     assert said["supabase/migrations"][0].endswith("through the view diary; there is more on message")
     assert any("free_courts(day) now fails" in seen for seen in said["supabase/migrations"])
     leaks = {one.subject: one.message for one in club.sandbox().warnings if one.code == "open_read"}

@@ -127,7 +127,15 @@ class Blueprint:
         )
         asked = sorted(
             {
-                (one.operation, one.schema_name, str(one.table), one.columns, one.selection)
+                (
+                    one.operation,
+                    one.schema_name,
+                    str(one.table),
+                    one.columns,
+                    one.selection,
+                    one.nulls,
+                    one.conflict,
+                )
                 for one in self.operations
             }
         )

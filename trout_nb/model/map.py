@@ -97,6 +97,10 @@ class DataOperation(Item):
     in_browser: bool = False
     selection: str = Field(default="", exclude=True, repr=False)
     """Its `select` string, with `?` for what is only known at run time."""
+    nulls: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
+    """The columns to which a write may give null."""
+    conflict: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
+    """The columns by which an upsert finds its row."""
     screens: tuple[str, ...] = Field(default=(), exclude=True)
     """For a select, the routes whose code makes it."""
 

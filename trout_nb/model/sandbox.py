@@ -85,14 +85,13 @@ class Asked(Record):
 
     role: str
     what: str
-    """Such as `select=id,name` or `tally(day)`. For a change, the column."""
-    is_change: bool = False
+    """Such as `select=id,name`, `tally(day)` or `change of note`."""
     problem: str = ""
     source: str = ""
 
     @property
     def name(self) -> str:
-        return f"{self.role} {'change ' * self.is_change}{self.what}"
+        return f"{self.role} {self.what}"
 
 
 class TableAccess(Record):

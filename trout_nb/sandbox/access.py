@@ -136,6 +136,11 @@ class Prober:
             else None
         )
 
+    def delete(self, table: Table, claims: dict[str, Any], rows: Sequence[Row]) -> str:
+        """What keeps these rows from being deleted, if anything does."""
+        given = [key_of(table, row) for row in rows]
+        return self.attempt(claims, statement=self._statement(table, "delete", claims), given=given).message
+
     def _try(
         self, target: Target, command: Action, claims: dict[str, Any], groups: dict[str, list[Row]]
     ) -> tuple[dict[str, Extent], list[Outcome]]:

@@ -51,6 +51,23 @@ class Blame:
                 found += (one for one in self._about[name] if _bears_on(one, "select"))
         return self._last([*found, *self._about["*"]])
 
+    def for_write(self, target: Target) -> str:
+        """Anything about the table, its triggers, or a table that refers to it."""
+        children = (
+            name
+            for name, one in self._catalog.tables.items()
+            if target.name in (link.parent for link in one.links)
+        )
+        keys = (
+            one
+            for name in children
+            for one in self._about[name]
+            if re.search(r"(?i)\breferences\b", one.text)
+        )
+        return self._last(
+            [*keys, *(one for name in (target.name, *target.table.triggers) for one in self._about[name])]
+        )
+
     def for_query(self, target: Target, selection: str) -> str:
         """Anything about the table, or about one that the query embeds."""
         return self._last(

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from trout_nb.model.payload import strings_in
 from trout_nb.model.sandbox import ANYONE, SandboxWarning
 from trout_nb.model.seed import SeedAccount
 from trout_nb.model.visit import ANONYMOUS
@@ -14,7 +15,7 @@ from trout_nb.sandbox.access import VISITOR, Prober
 from trout_nb.sandbox.blame import Blame
 from trout_nb.sandbox.catalog import Routine, Table, allowed_labels
 from trout_nb.sandbox.seeding.words import snake, suggests
-from trout_nb.sandbox.statements import literal, quoted
+from trout_nb.sandbox.statements import literal, quoted, texts_in
 
 _TELLING_LENGTH = 8
 _GUESSES = 3
@@ -63,11 +64,10 @@ class Leaks:
     ) -> Iterator[SandboxWarning]:
         for role, claims in self._claims.items():
             for source, request in reads:
-                got = json.dumps(
-                    self._prober.attempt(claims, statement=f"select jsonb_agg(it) from {source} it").result
-                )
-                private = self._private(role) if len(got) > _TELLING_LENGTH else {}
-                if column := next((column for text, column in private.items() if text in got), None):
+                got = self._prober.attempt(claims, statement=f"select jsonb_agg(it) from {source} it").result
+                if column := next(
+                    filter(None, (self._private(role).get(text) for text in strings_in(got))), None
+                ):
                     message = f"{ANYONE[role]} can read others' {column} through the {kind} {name}."
                     warning = SandboxWarning(
                         code="open_read", subject=name, message=message, fix=fix, request=request
@@ -76,25 +76,23 @@ class Leaks:
                     return
 
     def _private_texts(self, role: str) -> dict[str, str]:
-        """Each text of an account's that the role can read in no table, as JSON spells it, with its column."""
+        """Each text of an account's that the role can read in no table, with its column."""
         prober, claims = self._prober, self._claims[role]
         private: dict[str, str] = {}
-        seen = {account.name for account in self._accounts.values()}
+        public = {account.name for account in self._accounts.values()} | set(texts_in(prober.catalog.rules))
         for table in (table for table in prober.catalog.tables.values() if table.is_the_apps):
             if readable := ", ".join(map(quoted, prober.columns_for(table, claims, "select"))):
                 reading = f"select jsonb_agg(it) from (select {readable} from {table.sql}) it"
-                seen.update(
-                    str(value)
-                    for row in prober.attempt(claims, statement=reading).result or ()
-                    for value in row.values()
-                )
-            for name in self._telling_columns(table):
-                texts = Counter(
-                    row[name] for row in prober.rows(table.name) if len(row[name] or "") >= _TELLING_LENGTH
-                )
-                private |= {text: f"{table.name}.{name}" for text, times in texts.items() if times == 1}
-        shown = "\n".join([*seen, prober.catalog.rules])
-        return {json.dumps(text)[1:-1]: column for text, column in private.items() if text not in shown}
+                public.update(strings_in(prober.attempt(claims, statement=reading).result))
+            telling = set(self._telling_columns(table))
+            for name in table.column:
+                texts = Counter(text for row in prober.rows(table.name) for text in strings_in(row[name]))
+                for text, times in texts.items():
+                    if name not in telling:
+                        public.add(text)
+                    elif times == 1 and len(text) >= _TELLING_LENGTH:
+                        private.setdefault(text, f"{table.name}.{name}")
+        return {text: column for text, column in private.items() if text not in public}
 
     def _telling_columns(self, table: Table) -> Iterator[str]:
         """A profile's name and picture are commonly shown through a view, on purpose."""

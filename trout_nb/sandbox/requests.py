@@ -1,12 +1,13 @@
-"""Tries what the code itself asks of the database: its selects through the API, its calls, and its changes."""
+"""Tries what the code itself asks of the database: its selects through the API, its calls, and its writes."""
 
 import json
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote, urlencode
 
 from trout_nb.model.blueprint import Blueprint, qualified
+from trout_nb.model.map import DataOperation
 from trout_nb.model.sandbox import Access, Asked
-from trout_nb.model.seed import PASSWORD, SeedAccount
+from trout_nb.model.seed import PASSWORD, Row, SeedAccount
 from trout_nb.model.visit import ANONYMOUS
 from trout_nb.sandbox.access import Prober, Target
 from trout_nb.sandbox.blame import Blame
@@ -35,54 +36,73 @@ class Requests:
         """Only for a role that has some access. That it has none is the matrix's to tell."""
         uses = [] if target.bucket else self._blueprint.operations_on(target.name)
         able = {(one.role, one.command) for one in access if one.reach not in ("none", "error")}
-        selections = sorted(
-            {(one.schema_name, one.selection) for one in uses if one.selection and "?" not in one.selection}
-        )
         for role in (role for role in self._headers if (role, "select") in able):
-            for schema, selection in selections:
-                path = (
-                    f"/rest/v1/{quote(target.table.bare_name)}?{urlencode({'select': selection, 'limit': 1})}"
-                )
-                reply = self._lite.fetch("GET", path, {**self._headers[role], "accept-profile": schema})
-                problem = json.loads(reply.body).get("message", "an error") if reply.status >= 300 else ""
-                yield Asked(
-                    role=role,
-                    what=f"select={selection}",
-                    problem=problem,
-                    source=self._blame.for_query(target, selection),
-                )
-        changed = {name for one in uses if one.operation in ("update", "upsert") for name in one.columns}
-        if changed and ("primary", "update") in able:
-            groups = self._prober.groups(target, self._primary)
-            rows = groups.get("own") or groups.get("shared") or groups.get("others") or []
-            for name in sorted(changed.intersection(target.table.column)):
-                if (
-                    problem := self._prober.change(target.table, self._primary.claims, rows, name)
-                ) is not None:
-                    source = self._blame.for_access(target, "update")
-                    yield Asked(role="primary", what=name, is_change=True, problem=problem, source=source)
+            yield from self._selects(target, uses, role)
+        source = self._blame.for_write(target)
+        for command, tried in (("update", self._changes), ("delete", self._deletes), ("insert", self._fits)):
+            if uses and ("primary", command) in able:
+                for what, problem in tried(target, uses):
+                    yield Asked(role="primary", what=what, problem=problem, source=source)
 
     def of_functions(self, routines: Sequence[Routine]) -> Iterator[Asked]:
-        """PostgREST finds a function by its name and its arguments' names."""
-        calls = (
-            one
-            for one in self._blueprint.operations
-            if one.operation == "rpc" and one.table and one.as_a_user
-        )
-        for name, given in sorted(
-            {(qualified(one.schema_name, one.table or ""), tuple(sorted(one.columns))) for one in calls}
-        ):
-            fitting = [
-                one
-                for one in routines
-                if one.name == name and dict(one.required).keys() <= {*given} <= dict(one.arguments).keys()
-            ]
-            problem = "no function has that name and those arguments" if not fitting else ""
-            problem = problem or ("it fits more than one function" if fitting[1:] else "")
-            problem = problem or ("" if "authenticated" in fitting[0].callers else "permission denied")
+        calls = (one for one in self._blueprint.operations if one.operation == "rpc" and one.as_a_user)
+        named = {
+            (qualified(one.schema_name, one.table), tuple(sorted(one.columns))) for one in calls if one.table
+        }
+        for name, given in sorted(named):
+            problem = _call_problem([routine for routine in routines if routine.name == name], set(given))
             yield Asked(
                 role="primary",
                 what=f"{name}({', '.join(given)})",
                 problem=problem,
                 source=self._blame.for_name(name),
             )
+
+    def _selects(self, target: Target, uses: Sequence[DataOperation], role: str) -> Iterator[Asked]:
+        known = {
+            (one.schema_name, one.selection) for one in uses if one.selection and "?" not in one.selection
+        }
+        for schema, selection in sorted(known):
+            query = urlencode({"select": selection, "limit": 1})
+            headers = {**self._headers[role], "accept-profile": schema}
+            reply = self._lite.fetch("GET", f"/rest/v1/{quote(target.table.bare_name)}?{query}", headers)
+            problem = json.loads(reply.body).get("message", "an error") if reply.status >= 300 else ""
+            source = self._blame.for_query(target, selection)
+            yield Asked(role=role, what=f"select={selection}", problem=problem, source=source)
+
+    def _changes(self, target: Target, uses: Sequence[DataOperation]) -> Iterator[tuple[str, str]]:
+        changed = {name for one in uses if one.operation in ("update", "upsert") for name in one.columns}
+        for name in sorted(changed.intersection(target.table.column)):
+            problem = self._prober.change(target.table, self._primary.claims, self._rows(target), name)
+            if problem is not None:
+                yield f"change of {name}", problem
+
+    def _deletes(self, target: Target, uses: Sequence[DataOperation]) -> Iterator[tuple[str, str]]:
+        """With the triggers and the foreign keys, which the matrix leaves out."""
+        if any(one.operation == "delete" for one in uses):
+            yield "delete", self._prober.delete(target.table, self._primary.claims, self._rows(target))
+
+    def _fits(self, target: Target, uses: Sequence[DataOperation]) -> Iterator[tuple[str, str]]:
+        table = target.table
+        for name in sorted({name for one in uses for name in one.nulls}.intersection(table.column)):
+            refused = table.column[name].required and not any(
+                name in body for body in table.triggers.values()
+            )
+            yield f"null in {name}", "the column cannot be null" if refused else ""
+        for names in sorted({one.conflict for one in uses if one.conflict}):
+            unique = set(names) in map(set, table.unique)
+            yield f"upsert on {', '.join(names)}", "" if unique else "no unique constraint has those columns"
+
+    def _rows(self, target: Target) -> list[Row]:
+        groups = self._prober.groups(target, self._primary)
+        return groups.get("own") or groups.get("shared") or groups.get("others") or []
+
+
+def _call_problem(overloads: Sequence[Routine], given: set[str]) -> str:
+    """PostgREST finds a function by its name and its arguments' names."""
+    fitting = [one for one in overloads if dict(one.required).keys() <= given <= dict(one.arguments).keys()]
+    if len(fitting) != 1:
+        return (
+            "it fits more than one function" if fitting else "no function has that name and those arguments"
+        )
+    return "" if "authenticated" in fitting[0].callers else "permission denied"

@@ -1,4 +1,4 @@
-"""What the code asks of the database, and got, it still gets: its selects, calls and changes."""
+"""What the code asks of the database, and got, it still gets: its selects, calls and writes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,8 +24,6 @@ def _asked(seen: Observation) -> tuple[Asked, ...]:
 
 def _statement(one: Asked) -> str:
     what = one.what if len(one.what) <= _LONGEST else f"{one.what[:_LONGEST]}…"
-    if one.is_change:
-        return f"{who(one.role)} can no longer change {what}, which the app does ({one.problem})"
     return f"the code's {what} now fails for {who(one.role)} ({one.problem})"
 
 

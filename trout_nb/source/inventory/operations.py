@@ -32,6 +32,8 @@ def data_operations(app: App, tables: Iterable[Table] = ()) -> Iterator[DataOper
                 ),
                 embeds=tuple(dict.fromkeys(_embedded(table, path, made) for path in query.embeds)),
                 selection=query.selection,
+                nulls=query.nulls,
+                conflict=query.conflict,
                 in_browser=app.in_browser(file, query.line),
             )
 

@@ -53,6 +53,8 @@ class Query:
     filters: tuple[StoredFilter, ...] = ()
     embeds: tuple[tuple[str, ...], ...] = ()
     selection: str = ""
+    nulls: tuple[str, ...] = ()
+    conflict: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,7 +84,14 @@ def _table_queries(start: Link, scope: Scope) -> Iterator[Query]:
             query = _query(start, cast(Operation, verb.method), _columns(verb, scope), refinements, scope)
             selects = [_selection(link, scope) for link in (verb, *refinements) if link.method == "select"]
             embeds = tuple(path for one in selects for path in _embeds(one))
-            yield replace(query, embeds=embeds, selection="".join(selects[-1].split()) if selects else "")
+            selection = "".join(selects[-1].split()) if selects else ""
+            yield replace(
+                query,
+                embeds=embeds,
+                selection=selection,
+                nulls=tuple(_nulls(verb.argument(0))),
+                conflict=_conflict(verb, scope),
+            )
 
 
 def _embeds(selection: str) -> Iterator[tuple[str, ...]]:
@@ -124,6 +131,36 @@ def _columns(verb: Link, scope: Scope) -> tuple[str, ...]:
     if verb.method == "select":
         return selected_columns(_selection(verb, scope))
     return _keys(scope.forced(verb.argument(0)))
+
+
+def _nulls(rows: Node | None) -> Iterator[str]:
+    """The keys of an object, or of a list of them, whose value is spelt `null` in some case."""
+    for part in parts(unwrap(rows)):
+        if part.type == "object":
+            yield from _nulls(part)
+        elif (
+            part.type == "pair"
+            and _may_be_null(field(part, "value"))
+            and (key := key_name(field(part, "key")))
+        ):
+            yield key
+
+
+def _may_be_null(value: Node | None) -> bool:
+    if (value := unwrap(value)) is None:
+        return False
+    fallback = field(value, "right") if text(field(value, "operator")) in ("||", "??") else None
+    branches = (field(value, "consequence"), field(value, "alternative"), fallback)
+    return value.type == "null" or any(map(_may_be_null, branches))
+
+
+def _conflict(verb: Link, scope: Scope) -> tuple[str, ...]:
+    given = (
+        scope.evaluator.member(scope.evaluate(verb.argument(1)), "onConflict")
+        if verb.method == "upsert"
+        else None
+    )
+    return tuple(given.replace(",", " ").split()) if isinstance(given, str) else ()
 
 
 def _keys(rows: Value) -> tuple[str, ...]:

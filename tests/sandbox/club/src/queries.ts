@@ -9,6 +9,9 @@ export const annotate = (id, note) => supabase.from("bookings").update({ note })
 export const send = (sender_id, recipient_id, body) =>
   supabase.from("messages").insert({ sender_id, recipient_id, body });
 export const rename = (booking, name) => supabase.from("guests").update({ name }).eq("booking_id", booking);
+export const forget = (id) => supabase.from("notes").delete().eq("id", id);
+export const jot = (user_id, slug, text) =>
+  supabase.from("notes").upsert({ user_id, slug, text: text || null }, { onConflict: "user_id, slug" });
 export const guests = () => supabase.from("guests").select("name");
 
 export async function reminders() {

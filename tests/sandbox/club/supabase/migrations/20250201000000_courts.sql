@@ -56,6 +56,13 @@ create policy "own receipts" on storage.objects
 
 select cron.schedule('nightly', '0 3 * * *', 'select 1');
 
+create table notes (id serial primary key, user_id uuid not null references auth.users, slug text, text text);
+create unique index notes_slug on notes (user_id, slug);
+create table pins (note_id integer not null constraint pinned references notes on delete cascade);
+alter table notes enable row level security;
+alter table pins enable row level security;
+create policy "own" on notes using (user_id = auth.uid());
+
 create table audit (id serial primary key, what text);
 alter table audit enable row level security;
 
