@@ -1,3 +1,4 @@
+import re
 import shutil
 
 from tests.sandbox.conftest import CLUB
@@ -9,7 +10,9 @@ def test_a_migration_is_checked_with_no_deployment(trout, tmp_path, empty):
     code, made = trout("sandbox")
     assert (code, made["failed_statements"], made["roles"][:2]) == (0, [], ["anonymous", "primary"])
     assert {"name": "profiles", "origin": "migration", "rows": 6} in made["tables"]
-    assert "read, add, change own" in trout("sandbox", "--policies", text=True)[1]
+    assert re.search(
+        "bookings +none +read, add, change own +as primary", trout("sandbox", "--policies", text=True)[1]
+    )
     assert trout("build", "--sandbox", "only")[0] == trout("run", "--sandbox", "ONLY")[0] == 0
 
     (tmp_path / "supabase/migrations/20250301000000_open.sql").write_text(

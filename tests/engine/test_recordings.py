@@ -169,5 +169,8 @@ def test_debugging_prints_only_the_categories_that_were_asked_for(site, app, cap
     assert f'judge: {ORDERS} fails: the button "Export" is gone' in said
     assert "ready: " not in said
     assert "Brook" not in said
-    with pytest.raises(trout.SetupError, match="guard, ready, learn, judge and all"), debugging("gaurd"):
+    with (
+        pytest.raises(trout.SetupError, match="guard, ready, learn, judge, sandbox and all"),
+        debugging("gaurd"),
+    ):
         pass

@@ -25,7 +25,7 @@ def add_run(root, day):
         for file in (root / ".trout/scenarios").iterdir():
             row = day, file.stem
             connection.execute(
-                "INSERT INTO attempts VALUES (?, ?, 1, '', '', '', '', '', '', 1, '', '')", row
+                "INSERT INTO attempts VALUES (?, ?, 1, '', '', '', '', '', '', 1, '', '', 'live')", row
             )
 
 

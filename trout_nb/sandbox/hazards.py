@@ -44,7 +44,8 @@ class Hazards:
                 code = "open_write" if owned or one.role == ANONYMOUS else "shared_write"
                 whose = "everyone's" if owned else "all the"
                 message = f"{ANYONE[one.role]} can {VERBS[one.command]} {whose} {_rows_of(target)}."
-                fix = "Turn row-level security on, and limit each policy to the rows' owner or to an admin."
+                first = "Limit" if target.table.rls else "Turn row-level security on, and limit"
+                fix = f"{first} each policy to the rows' owner or to an admin."
                 yield self._warning(code, target, one, message, fix, self._request(target, one))
 
     def _open_read(self, target: Target, access: Sequence[Access]) -> Iterator[SandboxWarning]:

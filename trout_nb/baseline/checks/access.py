@@ -44,7 +44,7 @@ class Reaches(Check):
     blame = Blame.ARRIVAL
 
     role: str
-    command: Action
+    command: Action = "select"
     own: Extent | None = None
     shared: Extent | None = None
     others: Extent | None = None

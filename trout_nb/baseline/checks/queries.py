@@ -33,7 +33,7 @@ class Answers(Check):
     blame = Blame.EFFECT
     fault = Fault("the code's requests refused", _refused)
 
-    working: tuple[str, ...]
+    working: tuple[str, ...] = ()
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:

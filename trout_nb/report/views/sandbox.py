@@ -60,13 +60,7 @@ def sandbox_panel(record: SandboxRecord) -> Panel:
 def policies_panel(record: SandboxRecord) -> Panel:
     tables, hazards = record.access, record.all_hazards
     roles = list(dict.fromkeys(one.role for table in tables for one in table.access))
-    rows: list[list[Cell]] = [
-        [
-            Code(table.name),
-            *(_cell(table, [one for one in table.access if one.role == role]) for role in roles),
-        ]
-        for table in tables
-    ]
+    rows = [_row(table, roles) for table in tables]
     return Panel(
         "Policies",
         f"what {count(len(roles), 'role')} can do with {count(len(tables), 'table')}",
@@ -76,6 +70,17 @@ def policies_panel(record: SandboxRecord) -> Panel:
             Section("Unsafe or broken today", items=list(map(_hazard, hazards))),
         ],
     )
+
+
+def _row(table: TableAccess, roles: Sequence[str]) -> list[Cell]:
+    """A further role stands out only where it differs from an ordinary account."""
+    cells = {role: _cell(table, [one for one in table.access if one.role == role]) for role in roles}
+    alike = [
+        role
+        for role in roles
+        if role not in (ANONYMOUS, "primary") and cells[role].text == cells["primary"].text
+    ]
+    return [Code(table.name), *("as primary" if role in alike else cells[role] for role in roles)]
 
 
 def _cell(table: TableAccess, access: Sequence[Access]) -> Badge:

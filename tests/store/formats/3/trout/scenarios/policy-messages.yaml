@@ -30,7 +30,6 @@ checks:
 - expect: a visitor can read no row
   kind: access
   role: anonymous
-  command: select
   others: none
   provenance: observed
 - expect: a visitor can add no row
@@ -54,7 +53,6 @@ checks:
 - expect: a signed-in user can read their own rows
   kind: access
   role: primary
-  command: select
   own: all
   shared: all
   others: none
@@ -86,7 +84,6 @@ checks:
 - expect: the role admin can read their own rows
   kind: access
   role: admin
-  command: select
   own: all
   others: none
   provenance: observed
@@ -114,7 +111,6 @@ checks:
 - expect: the role coach can read their own rows
   kind: access
   role: coach
-  command: select
   own: all
   others: none
   provenance: observed
