@@ -181,7 +181,9 @@ def test_a_history_of_the_first_version_is_joined_to_a_newer_one(club, far):
     copied(club, far)
     add_run(far, "2026-02-01")
     with contextlib.closing(sqlite3.connect(history.database(club))) as connection:
-        connection.executescript("ALTER TABLE attempts DROP COLUMN device; PRAGMA user_version = 1")
+        connection.executescript(
+            "ALTER TABLE attempts DROP COLUMN device; ALTER TABLE attempts DROP COLUMN place; PRAGMA user_version = 1"
+        )
     shutil.rmtree(club)
     as_the_first_release_left_it()
 
