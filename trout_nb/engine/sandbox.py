@@ -16,7 +16,7 @@ from trout_nb.model.map import Map
 from trout_nb.model.sandbox import SandboxRecord
 from trout_nb.model.seed import Seed
 from trout_nb.sandbox.assembly import Assembler
-from trout_nb.sandbox.fidelity import lacks
+from trout_nb.sandbox.fidelity import GIVE_A_DUMP, lacks
 from trout_nb.sandbox.lite import Lite, Refused, empty_image
 from trout_nb.sandbox.refresh import refresh
 from trout_nb.sandbox.survey import survey
@@ -43,8 +43,7 @@ class ProjectSandbox:
         """Makes the seed, or adds to it what the migrations have gained."""
         if not (self.blueprint.migrations or self.blueprint.dump or self.blueprint.typed_tables):
             problem = "The repository has no migrations in supabase/migrations, and no generated types."
-            hint = "Save `supabase db dump` as a file of the repository, then: trout facts --set schema_file=FILE"
-            raise SetupError("no_schema", problem, hint)
+            raise SetupError("no_schema", problem, GIVE_A_DUMP)
         with self._folder.changing_baseline():
             stored = self._seeds.seed()
             known = self._recall(stored) if stored else None

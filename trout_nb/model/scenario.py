@@ -82,7 +82,7 @@ class Subject(Record):
 
     def is_on(self, devices: Collection[Device]) -> bool:
         """An endpoint or a table is the same on any device."""
-        return self.device in devices or self.base is not None or self.is_table or self.kind == "policy"
+        return self.device in devices or self.base is not None or self.is_table
 
     @property
     def is_table(self) -> bool:

@@ -111,7 +111,7 @@ class Prober:
 
     def change(self, table: Table, claims: dict[str, Any], rows: Sequence[Row], name: str) -> str | None:
         """Gives the column another row's value. Empty if that worked for some row, and None if it cannot be tried."""
-        linking = {column for link in self.ownership.links(table.name) for column in link.columns}
+        linking = self.ownership.linking(table.name)
         if table.is_view or name in linking or name in table.key or table.column[name].computed:
             return None
         known = [*allowed_labels(table, name), *(row[name] for row in self.rows(table.name))]
@@ -194,7 +194,7 @@ class Prober:
         link = self.ownership.owner_link(table.name)
         allowed = self.columns_for(table, claims, "insert") or list(table.column)
         owning = link.columns if link else ()
-        linking = {name for one in self.ownership.links(table.name) for name in one.columns}
+        linking = self.ownership.linking(table.name)
         needed = [
             name for name in allowed if name in (*table.key, *linking) or table.column[name].must_be_given
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from trout_nb.model.blueprint import Blueprint, qualified
 from trout_nb.model.sandbox import SandboxRecord, SandboxWarning
 
-_DUMP = "Save `supabase db dump` as a file of the repository, then: trout facts --set schema_file=FILE"
+GIVE_A_DUMP = "Save `supabase db dump` as a file of the repository, then: trout facts --set schema_file=FILE"
 _PLATFORM = ("auth", "storage", "information_schema", "pg_catalog")
 
 
@@ -45,7 +45,7 @@ def lacks(record: SandboxRecord, blueprint: Blueprint) -> Iterator[SandboxWarnin
             code=f"missing_{kind}",
             subject=name,
             message=f"The code uses the {kind} {name}, which the sandbox lacks.",
-            fix=f"{file} creates it: trout facts --set schema_file={file}" if file else _DUMP,
+            fix=f"{file} creates it: trout facts --set schema_file={file}" if file else GIVE_A_DUMP,
             file=use.file,
             line=use.line,
         )
@@ -54,4 +54,6 @@ def lacks(record: SandboxRecord, blueprint: Blueprint) -> Iterator[SandboxWarnin
             message = (
                 f"{table.name} is made from the generated types, so its policies are not known or checked."
             )
-            yield SandboxWarning(code="table_from_types", subject=table.name, message=message, fix=_DUMP)
+            yield SandboxWarning(
+                code="table_from_types", subject=table.name, message=message, fix=GIVE_A_DUMP
+            )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from urllib.parse import quote, urlencode
 
 from trout_nb.model.sandbox import ANYONE, RECURSION, VERBS, Access, SandboxWarning
@@ -33,9 +34,9 @@ class Hazards:
             ]
         for holder in self._roles.holders:
             if holder.table == target.name:
-                yield from list(self._promotions(target, holder, ordinary))[:1]
+                yield from islice(self._promotions(target, holder, ordinary), 1)
         for rule in (self._open_write, self._open_read, self._forged_row, self._broken):
-            yield from list(rule(target, ordinary))[:1]
+            yield from islice(rule(target, ordinary), 1)
 
     def _open_write(self, target: Target, access: Sequence[Access]) -> Iterator[SandboxWarning]:
         owned = self._prober.ownership.owner_link(target.table.name) is not None
@@ -117,7 +118,7 @@ class Hazards:
         if access.command == "select":
             return f"{path}?select={quote(','.join(columns), safe=',') or '*'}"
         if access.command == "insert":
-            linking = [name for link in self._prober.ownership.links(table.name) for name in link.columns]
+            linking = self._prober.ownership.linking(table.name)
             sent = {
                 name: value
                 for name, value in row.items()

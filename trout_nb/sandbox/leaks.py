@@ -97,7 +97,7 @@ class Leaks:
     def _telling_columns(self, table: Table) -> Iterator[str]:
         """A profile's name and picture are commonly shown through a view, on purpose."""
         ownership = self._prober.ownership
-        linking = {name for link in ownership.links(table.name) for name in link.columns}
+        linking = ownership.linking(table.name)
         for column in table.columns if ownership.owner_link(table.name) else ():
             is_text = (
                 column.category == "S" and not column.is_array and not allowed_labels(table, column.name)

@@ -38,8 +38,6 @@ class Refused(Exception):
 
     code: str
     message: str
-    constraint: str = ""
-    column: str = ""
     table: str = ""
 
     def __str__(self) -> str:
@@ -125,6 +123,18 @@ class Lite:
     def value(self, text: str, *values: object) -> Any:
         """The first column of the first row, or None."""
         return next((value for row in self.rows(text, *values) for value in row.values()), None)
+
+    def write(
+        self, text: str, given: object, claims: dict[str, Any] | None = None, triggers: bool = False
+    ) -> None:
+        """Runs a statement that takes `given` as JSON in `$1`, with a token's claims and no role's limits."""
+        self.rows(
+            "select trout.write($1, $2::text::jsonb, $3::text::jsonb, $4)",
+            text,
+            given,
+            claims or {},
+            triggers,
+        )
 
     def reseed(self, name: str) -> None:
         """From here on, random numbers and ids depend on `name` alone."""

@@ -11,14 +11,12 @@ from trout_nb.sandbox.catalog import BUCKETS, USERS, Catalog, Column, Table, row
 from trout_nb.sandbox.installation import sql_file
 from trout_nb.sandbox.lite import Lite, Refused
 
-_WRITE = "select trout.write($1, $2::text::jsonb, '{}', $3)"
-
 Rows = dict[str, list[Row]]
 
 
 def add_account(lite: Lite, account: SeedAccount, triggers: bool = False) -> None:
-    lite.rows(
-        _WRITE, sql_file("account"), {**account.model_dump(mode="json"), "password": PASSWORD}, triggers
+    lite.write(
+        sql_file("account"), {**account.model_dump(mode="json"), "password": PASSWORD}, triggers=triggers
     )
 
 
@@ -40,7 +38,7 @@ def add_rows(lite: Lite, table: Table, rows: Sequence[Row]) -> None:
     groups = [
         {"table": table.sql, "rows": list(alike), "names": names} for names, alike in groupby(whole, sorted)
     ]
-    lite.rows(_WRITE, sql_file("rows"), groups, False)
+    lite.write(sql_file("rows"), groups)
 
 
 def load(lite: Lite, catalog: Catalog, tables: Mapping[str, Sequence[Row]]) -> dict[str, str]:

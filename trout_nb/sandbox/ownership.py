@@ -26,6 +26,10 @@ class Ownership:
         self.owner_link = cache(self._owner_link)
         """The link that leads to the owner of a table's rows. None if they are nobody's."""
 
+    def linking(self, name: str) -> set[str]:
+        """The columns of a table's links."""
+        return {column for link in self.links(name) for column in link.columns}
+
     def is_account(self, link: Link) -> bool:
         """Whether the link's value is an account's id."""
         return link.parent == USERS or any(

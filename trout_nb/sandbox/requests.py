@@ -34,13 +34,14 @@ class Requests:
 
     def of_table(self, target: Target, access: Sequence[Access]) -> Iterator[Asked]:
         """Only for a role that has some access. That it has none is the matrix's to tell."""
-        uses = [] if target.bucket else self._blueprint.operations_on(target.name)
+        if target.bucket or not (uses := self._blueprint.operations_on(target.name)):
+            return
         able = {(one.role, one.command) for one in access if one.reach not in ("none", "error")}
         for role in (role for role in self._headers if (role, "select") in able):
             yield from self._selects(target, uses, role)
         source = self._blame.for_write(target)
         for command, tried in (("update", self._changes), ("delete", self._deletes), ("insert", self._fits)):
-            if uses and ("primary", command) in able:
+            if ("primary", command) in able:
                 for what, problem in tried(target, uses):
                     yield Asked(role="primary", what=what, problem=problem, source=source)
 
@@ -72,8 +73,9 @@ class Requests:
 
     def _changes(self, target: Target, uses: Sequence[DataOperation]) -> Iterator[tuple[str, str]]:
         changed = {name for one in uses if one.operation in ("update", "upsert") for name in one.columns}
+        rows = self._rows(target) if changed else []
         for name in sorted(changed.intersection(target.table.column)):
-            problem = self._prober.change(target.table, self._primary.claims, self._rows(target), name)
+            problem = self._prober.change(target.table, self._primary.claims, rows, name)
             if problem is not None:
                 yield f"change of {name}", problem
 

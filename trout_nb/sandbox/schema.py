@@ -29,9 +29,9 @@ _LONG_TEXT = re.compile(r'"[^"]{64,}"')
 class Fatal(Exception):
     """A statement ended the sandbox. It has to be started again, and the statement left out."""
 
-    def __init__(self, statement: Statement, failure: FailedStatement) -> None:
+    def __init__(self, statement: Statement, stopped: Stopped) -> None:
         self.statement = statement
-        self.failure = failure
+        self.failure = _failure(statement, "", f"It was left out. {stopped.message}")
 
 
 class SchemaMaker:
@@ -108,7 +108,7 @@ class SchemaMaker:
             self._lite.reseed(f"{statement.migration} {statement.text}")
             self._lite.execute(statement.text)
         except Stopped as error:
-            raise Fatal(statement, _failure(statement, "", f"It was left out. {error.message}")) from None
+            raise Fatal(statement, error) from None
         except Refused as error:
             missing = _MISSING.fullmatch(error.message)
             if missing and self._stand_in(missing[1].removeprefix("public.")):
@@ -139,9 +139,7 @@ class SchemaMaker:
                 try:
                     self._try(_ROUTINES.sub("create ", statement.text, count=1))
                 except Stopped as error:
-                    raise Fatal(
-                        statement, _failure(statement, "", f"It was left out. {error.message}")
-                    ) from None
+                    raise Fatal(statement, error) from None
 
     def _takes_away(self, table: str, column: str) -> bool:
         """Stale types must not bring back what a migration drops, nor go before one that adds it."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from trout_nb.model.events import Meter
-from trout_nb.model.sandbox import Asked, SandboxWarning, TableAccess
+from trout_nb.model.sandbox import ACTIONS, Asked, SandboxWarning, TableAccess
 from trout_nb.model.seed import EXTRAS, NEWCOMER, Seed
 from trout_nb.sandbox.access import Prober, Target
 from trout_nb.sandbox.assembly import Assembler, Assembly
@@ -51,8 +51,9 @@ class Trials:
 
     def _of_table(self, target: Target) -> TableAccess:
         table = target.table
+        sources = {command: self._blame.for_access(target, command) for command in ACTIONS}
         access = [
-            one.model_copy(update={"source": self._blame.for_access(target, one.command)})
+            one.model_copy(update={"source": sources[one.command]})
             for account in self._trying
             for one in self.prober.access(target, account)
         ]

@@ -15,8 +15,8 @@ async function answer({ call, ...given }) {
     return { result: call === "start" ? null : await backend[call](given) };
   } catch (error) {
     if (error.severity !== "ERROR") throw error;
-    const { code, message, constraint, column, table } = error;
-    return { refused: { code, message, constraint, column, table } };
+    const { code, message, table } = error;
+    return { refused: { code, message, table } };
   }
 }
 

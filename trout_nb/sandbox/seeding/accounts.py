@@ -1,15 +1,13 @@
 """Makes an account for each role, as signing up would."""
 
 import re
-import uuid
 from collections.abc import Sequence
 from datetime import datetime
-from random import Random
 
 from trout_nb.model.seed import SeedAccount
 from trout_nb.sandbox.catalog import USERS, Catalog
 from trout_nb.sandbox.seeding.roles import ORDINARY, Roles
-from trout_nb.sandbox.seeding.values import Values
+from trout_nb.sandbox.seeding.values import Values, id_for
 from trout_nb.sandbox.seeding.words import WORDS, suggests
 
 _READS_METADATA = re.compile(r"raw_user_meta_data\s*->>\s*'(\w+)'")
@@ -25,7 +23,7 @@ def missing_accounts(
     for number, role in enumerate((r for r in (*ORDINARY, *roles.names) if r not in taken), len(existing)):
         account = SeedAccount(
             role=role,
-            id=uuid.UUID(int=Random(role).getrandbits(128), version=4),
+            id=id_for(role),
             email=f"{role}@example.com",
             name=WORDS["people"][number % len(WORDS["people"])],
         )

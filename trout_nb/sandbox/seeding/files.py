@@ -1,13 +1,12 @@
 """Gives each account a file in each bucket. Policies look for the account's id in its folder or its name."""
 
-import uuid
 from collections.abc import Sequence
-from random import Random
 
 from trout_nb.model.seed import SeedAccount
 from trout_nb.sandbox import loading
 from trout_nb.sandbox.catalog import BUCKETS, FILES, Catalog, rows_of
 from trout_nb.sandbox.lite import Lite
+from trout_nb.sandbox.seeding.values import id_for
 
 
 def add_files(lite: Lite, catalog: Catalog, accounts: Sequence[SeedAccount]) -> None:
@@ -15,7 +14,7 @@ def add_files(lite: Lite, catalog: Catalog, accounts: Sequence[SeedAccount]) -> 
     filled = {file["bucket_id"] for file in rows_of(lite, catalog.tables[FILES])}
     files = [
         {
-            "id": str(uuid.UUID(int=Random(f"{bucket['id']} {account.role}").getrandbits(128), version=4)),
+            "id": str(id_for(f"{bucket['id']} {account.role}")),
             "bucket_id": bucket["id"],
             "name": f"{account.id}/{account.id}.svg",
             "owner": str(account.id),

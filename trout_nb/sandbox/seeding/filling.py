@@ -19,7 +19,6 @@ _ROWS_OF_NOBODY = 6
 _MOST_ROWS = 9
 _SHIFTS = 4
 _CLASHES = ("23505", "23P01")
-_WRITE = "select trout.write($1, $2::text::jsonb, $3::text::jsonb, $4)"
 
 
 class Filler:
@@ -140,14 +139,14 @@ class Filler:
             for c in self._table.columns
             if c.name not in row and c.constant and not c.is_json
         }
-        fixed = [*self._maker.linking, *given]
+        fixed = [*self._around.ownership.linking(self._table.name), *given]
         return mended(self._lite, self._table, left | row, self._maker.values, place.number, fixed)
 
     def _insert(self, row: Row, owner: SeedAccount | None, triggers: bool) -> None:
         columns, table = ", ".join(map(quoted, row)), self._table.sql
         values = f"({columns}) overriding system value select {columns} from jsonb_populate_record(null::{table}, $1)"
         statement = f"insert into {table} {values if row else 'default values'} returning 1"
-        self._lite.rows(_WRITE, statement, row, owner.claims if owner else {}, triggers)
+        self._lite.write(statement, row, owner.claims if owner else None, triggers)
 
     def _update(self, row: Row, changes: Row) -> None:
         if changes:
@@ -156,8 +155,8 @@ class Filler:
             statement = (
                 f"update {table} as it set ({columns}) = {new} where to_jsonb(it.*) = $1 -> 'old' returning 1"
             )
-            self._lite.rows(_WRITE, statement, {"old": row, "new": changes}, {}, False)
+            self._lite.write(statement, {"old": row, "new": changes})
 
     def _remove(self, row: Row) -> None:
         statement = f"delete from {self._table.sql} as it where to_jsonb(it.*) = $1 returning 1"
-        self._lite.rows(_WRITE, statement, row, {}, False)
+        self._lite.write(statement, row)

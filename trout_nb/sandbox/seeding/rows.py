@@ -56,10 +56,6 @@ class RowMaker:
         self._owners = Owners(around.ownership, around.rows)
         self._owned: dict[tuple[str, str], list[Row]] = {}
 
-    @property
-    def linking(self) -> list[str]:
-        return [name for link in self.links for name in link.columns]
-
     def make(self, place: Place) -> Row:
         row = self.references(place)
         for link in self.links:

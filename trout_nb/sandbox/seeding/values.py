@@ -73,9 +73,7 @@ class Values:
         if column.labels:
             return _pick(column.labels, number)
         if column.type == "uuid":
-            return str(
-                uuid.UUID(int=Random(f"{self.table} {column.name} {number}").getrandbits(128), version=4)
-            )
+            return str(id_for(f"{self.table} {column.name} {number}"))
         if column.type == "vector":
             return str([(place + turn) % 7 / 10 for place in range(abs(column.size))])
         if column.type in _LITERALS:
@@ -141,6 +139,11 @@ class Values:
 
     def _turn(self, column: str, number: int) -> int:
         return Random(f"{self.table} {column}").sample(range(_TURNS), _TURNS)[number % _TURNS]
+
+
+def id_for(name: str) -> uuid.UUID:
+    """It looks random, and depends on `name` alone."""
+    return uuid.UUID(int=Random(name).getrandbits(128), version=4)
 
 
 def _pick(options: Any, number: int) -> Any:
