@@ -4,7 +4,7 @@ JOBS ?= 3
 
 .PHONY: demo test test-full lint benchmark setup
 
-demo: setup  ## Start the demo shop, run the four steps, break it, and catch the break.
+demo: setup  ## Start the demo shop, run the four steps, break it twice, and catch both.
 	$(BIN)/python notebooks/demo.py
 
 test: lint  ## Everything that CI runs.

@@ -1,4 +1,4 @@
-"""The whole job on the demo shop: look, facts, build and run, then a break and the run that catches it."""
+"""The whole job on the demo shop: look, facts, build and run, with a sandbox. Then two breaks, and their runs."""
 
 import os
 import sys
@@ -23,6 +23,7 @@ def main() -> int:
         app.facts().set(
             account_primary=shop.accounts["primary"], account_secondary=shop.accounts["secondary"]
         )
+        show("The backend, rebuilt from the migrations", app.sandbox())
         show("3. build, with two accounts given", app.build())
         show("4. run", healthy := app.run())
 
@@ -31,9 +32,13 @@ def main() -> int:
             "The orders query starts to fail, and the page just says that there are none", broken := app.run()
         )
 
+        shop.break_with("wrong-total")
+        show("An order's total loses its tax, and the page looks fine", wrong := app.run())
+
         writes, calls = shop.writes(), shop.third_party_calls()
         print(f"The shop's servers received {len(writes)} writes and {len(calls)} third-party calls.")
-        return 0 if (healthy.status, broken.status, writes, calls) == ("pass", "fail", [], []) else 1
+        statuses = [run.status for run in (healthy, broken, wrong)]
+        return 0 if (statuses, writes, calls) == (["pass", "fail", "fail"], [], []) else 1
 
 
 if __name__ == "__main__":

@@ -47,7 +47,8 @@ def explain_result(workspace: Workspace, run_id: str, result: Outcome) -> Explan
 
 def explain_latest(workspace: Workspace, typed: str) -> Explanation:
     """From the last run or the last build, whichever is later and has the scenario."""
-    [name], recordings = as_ids([typed]), Recordings(workspace.folder.root)
+    [name] = as_ids([typed])
+    recordings = Recordings(workspace.folder.root, "sandbox" if name.endswith("-sandbox") else "live")
     run, built = recordings.last_run(), recordings.build_state()
     results = {result.id: result for result in run.results if result.selected} if run else {}
     run_is_later = run is not None and (built is None or run.started > (built.finished or built.started))

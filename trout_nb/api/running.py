@@ -14,7 +14,7 @@ from trout_nb.baseline import shards
 from trout_nb.baseline.selection import select
 from trout_nb.model.errors import SetupError
 from trout_nb.model.impact import Impact
-from trout_nb.model.scenario import Choice, Scenario
+from trout_nb.model.scenario import PLACES, Choice, Scenario
 from trout_nb.model.verdict import RunRecord
 from trout_nb.repository.edits import edits_since
 from trout_nb.repository.workspace import workspace_top
@@ -46,7 +46,7 @@ def run_suite(
     if not (suite := folder.scenarios()):
         raise SetupError("no_baseline", "There is no baseline to run.", "Record one first: trout build")
     # A scenario of a sandbox that has been deleted must not drop out unnoticed.
-    places = ("live", "sandbox") if sandbox is None else workspace.places(sandbox)
+    places = PLACES if sandbox is None else workspace.places(sandbox)
     asked = [s for s in suite if s.where in places and (ids is None or s.id in ids)]
     choice = _choose(workspace, asked, changed_since)
     if shard is not None:
@@ -61,7 +61,7 @@ def run_suite(
             from trout_nb.engine.cluster import connected
 
             replay = stack.enter_context(connected(cluster)).replay
-        visits = not asked or any(scenario.where == "live" for scenario in asked)
+        visits = not asked or any(scenario.kind != "policy" for scenario in asked)
         record = workspace.perform(
             lambda job: run(job, suite, choice, other, replay), against, workers, visits
         )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from trout_nb.baseline.checks.effects import StepsCanBeTaken
+from trout_nb.model.check import kinds
 from trout_nb.model.verdict import BLANK, SIGN_IN, Cause, Outcome
 
 
@@ -19,8 +20,9 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
     screens: dict[tuple[str, str, str], object] = {}
     first_steps: dict[tuple[str, str, str], object] = {}
     on_desktop: dict[tuple[str, str], object] = {}
+    live: dict[str, object] = {}
     outage: object = None
-    for outcome in sorted(troubled, key=_says_most):
+    for outcome in sorted(troubled, key=lambda outcome: (outcome.where == "sandbox", _says_most(outcome))):
         key: object = (outcome.classification, outcome.message)
         if outcome.classification == "dependency_failure":
             # A sign-in that got no answer is part of an outage that a visit saw.
@@ -32,6 +34,8 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
             checks = [(outcome.target, failure.check) for failure in outcome.failures]
             if outcome.device != "desktop":
                 key = next((on_desktop[check] for check in checks if check in on_desktop), key)
+            if outcome.where == "sandbox":
+                key = live.get(outcome.target, key)
             if is_exposure(outcome):
                 key = "exposure", first.cause or outcome.target
             elif first.kind == SIGN_IN:
@@ -45,6 +49,8 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
                 keys.update(
                     {failure.cause: key for failure in outcome.failures[:3] if failure.cause == BLANK}
                 )
+            if outcome.where == "live":
+                live.setdefault(outcome.target, key)
             if outcome.device == "desktop":
                 for check in checks:
                     on_desktop.setdefault(check, key)
@@ -79,11 +85,19 @@ def _says_most(outcome: Outcome) -> tuple[int, ...]:
     return not _was_visited(outcome), *later, _stuck_later(outcome), -len(outcome.failures)
 
 
+def _blame(outcome: Outcome) -> int:
+    known = (kinds().get(failure.kind) for failure in outcome.failures[:1])
+    return next((kind.blame for kind in known if kind), 0)
+
+
 def _cause(group: list[Outcome]) -> Cause:
     group = sorted(group, key=lambda outcome: (*_says_most(outcome)[:4], outcome.role == "secondary"))
+    # Of the two places, the one whose failure comes first in the order of blame knows more.
+    leads = {outcome.where: outcome for outcome in reversed(group)}
+    message = min(leads.values(), key=lambda outcome: (_blame(outcome), outcome.where)).message
     return Cause(
         classification=group[0].classification,
-        message=group[0].message,
+        message=message,
         scenarios=tuple(outcome.id for outcome in group),
         targets=tuple(dict.fromkeys(outcome.target for outcome in group)),
     )

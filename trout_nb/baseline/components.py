@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Element, Flaw
+from trout_nb.model.observation import Cell, Flaw, Part
 
 
-def file_of(part: Flaw | Element | None, source: Map, own_file: str) -> str:
+def file_of(part: Part | None, source: Map, own_file: str) -> str:
     """Each clue counts for less the more files have it, and the further up it is. With none, it is `own_file`."""
-    if part is None:
+    if part is None or isinstance(part, Cell):
         return own_file
     # A library of components, as shadcn/ui copies it in, is where a part is styled but not where it is placed.
     files = {

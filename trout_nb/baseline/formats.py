@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable
 
-_CURRENCY = (
+CURRENCY = (
     r"(?:[$€£¥₹₩₦₽₺元円]|\b(?:USD|EUR|GBP|CAD|AUD|CHF|INR|BRL|MXN|XOF|F?CFA|KES|KSh|Rp|Rs|RM|kr|zł)(?![a-z]))"
 )
 _NUMBER = r"\d{1,3}(?:[ .,]\d{3})+(?:[.,]\d{1,2})?(?!\d)|\d+(?:[.,]\d+)?"
-_MONTH = (
+MONTH = (
     r"(?:jan|ene|f[eé][bv]|m[aä]r|a[pvb]r|ma[yi]|jui?[nl]|a[uo][gû]|ago|se[pt]|o[cku]t|nov|d[eéi][cz])"
     r"(?:uary|ruary|ch|il|e|y|ust|t?ember|ober|vier|rier|r|v|s|let|t|t?embre|obre|ro|rero|zo|o|io|sto|z|i|uar|ruar)?"
 )
 
 FORMATS = {
-    "money": re.compile(rf"{_CURRENCY} ?-?({_NUMBER})|({_NUMBER}) ?F? ?{_CURRENCY}"),
+    "money": re.compile(rf"{CURRENCY} ?-?({_NUMBER})|({_NUMBER}) ?F? ?{CURRENCY}"),
     "a date": re.compile(
-        rf"\b{_MONTH}\.? \d{{1,4}}(?:st|nd|rd|th)?\b|\b\d{{1,2}}(?:st|nd|rd|th|er|\.)? (?:de )?{_MONTH}\b"
+        rf"\b{MONTH}\.? \d{{1,4}}(?:st|nd|rd|th)?\b|\b\d{{1,2}}(?:st|nd|rd|th|er|\.)? (?:de )?{MONTH}\b"
         r"|\b\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}\b(?!T)|\d+月\d+日"
         r"|\b(?:\w+ ago|just now|today|yesterday|il y a|hace \w+|vor \d+)\b",
         re.I,
@@ -26,8 +26,8 @@ FORMATS = {
 
 def running_text(texts: Iterable[str]) -> str:
     """One line for each run of text, with a lone currency sign joined to its figure: markup often parts them."""
-    text = re.sub(rf"^({_CURRENCY})\n(?=[\d., ]+$)", r"\1", "\n".join(texts), flags=re.M)
-    return re.sub(rf"(?<=\d)\n({_CURRENCY}|%)$", r" \1", text, flags=re.M)
+    text = re.sub(rf"^({CURRENCY})\n(?=[\d., ]+$)", r"\1", "\n".join(texts), flags=re.M)
+    return re.sub(rf"(?<=\d)\n({CURRENCY}|%)$", r" \1", text, flags=re.M)
 
 
 def amounts(text: str) -> list[str]:

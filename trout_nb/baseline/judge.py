@@ -9,7 +9,7 @@ from trout_nb.baseline.checks.landing import Lands
 from trout_nb.baseline.outline import fixed_parts
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Check, Miss
-from trout_nb.model.observation import Element, Flaw, Observation
+from trout_nb.model.observation import Observation, Part
 from trout_nb.model.routes import best_route
 from trout_nb.model.scenario import Scenario
 from trout_nb.model.verdict import Failure
@@ -44,7 +44,7 @@ class Judgement:
         return tuple(f"{statement[0].upper()}{statement[1:]}." for statement in said)
 
     @property
-    def culprit(self) -> Flaw | Element | None:
+    def culprit(self) -> Part | None:
         """The part of the screen that the first failure is about."""
         return next((finding.miss.about for finding in self.findings if finding.miss and finding.fails), None)
 

@@ -53,7 +53,13 @@ def learn(subject: Subject, takes: Takes, app: AppIndex) -> Scenario:
         checks=(*earlier, *checks),
         recorded_rows=tuple(dict.fromkeys(digest(seen.visit.path) for seen in takes if subject.lead)),
         third_parties=tuple(sorted(set().union(*map(requests.third_parties, takes)))),
-        stopped=tuple(sorted(set().union(*(requests.stopped_gets(seen, app) for seen in takes)))),
+        stopped=tuple(
+            sorted(set().union(*(requests.stopped_gets(seen, app) for seen in takes if seen.seed is None)))
+        ),
+        lacks=tuple(
+            sorted(set().union(*(requests.lacking(seen, app) for seen in takes if seen.seed is not None)))
+        ),
+        seed=takes[0].seed or {},
         ignores=_ignored(takes, app) if subject.kind == "screen" and stayed(takes[0]) else (),
     )
 
@@ -98,7 +104,10 @@ def _occasion(subject: Subject, seen: Observation, app: AppIndex) -> Occasion:
 
 
 def _learned(occasion: Occasion, takes: Takes, app: AppIndex) -> list[Check]:
-    fitting = (kind for kind in kinds().values() if occasion in kind.occasions)
+    live = takes[0].seed is None
+    fitting = (
+        kind for kind in kinds().values() if occasion in kind.occasions and (live or not kind.for_live_data)
+    )
     checks = [check for kind in fitting for check in kind.learn(takes, app)]
     # New controls say more than "something changed" does.
     reveals = any(isinstance(check, HasElement) for check in checks)
@@ -112,6 +121,7 @@ def _ignored(takes: Takes, app: AppIndex) -> tuple[str, ...]:
     found = list(map(varying, sorted(roles)))
     if any(seen.looks != takes[0].looks for seen in takes):
         found.append("text that differs between recordings")
-    if Outline(takes[0], app).data_rows or not takes[0].values.isdisjoint(takes[0].texts):
+    has_data = Outline(takes[0], app).data_rows or not takes[0].values.isdisjoint(takes[0].texts)
+    if has_data and takes[0].seed is None:
         found.append("the values of its data")
     return tuple(found)

@@ -44,7 +44,7 @@ def make_plan(source: Map, survey: Survey, app: AppIndex, has_api_url: bool) -> 
     ready: list[Subject] = []
     blocked: list[Blocked] = []
     for (kind, target), probes in by_target.items():
-        usable = [probe for probe in probes if not unreachable(probe, app) and not _is_blind(probe, app)]
+        usable = [probe for probe in probes if not unreachable(probe, app) and not is_blind(probe, app)]
         private = any(_turns_visitor_away(probe, app) for probe in probes)
         # A second ordinary account adds nothing on a screen that is open to everyone.
         ready += [probe.subject for probe in usable if private or probe.subject.role != "secondary"]
@@ -80,7 +80,7 @@ def unreachable(probe: Probe, app: AppIndex) -> str | None:
     )
 
 
-def _is_blind(probe: Probe, app: AppIndex) -> bool:
+def is_blind(probe: Probe, app: AppIndex) -> bool:
     """It had no real id, so all that it can tell is whether the role is turned away."""
     return probe.subject.placeholder and not refusal(probe.seen, app)
 
@@ -99,7 +99,7 @@ def _blocks(probes: list[Probe], usable: list[Probe], survey: Survey, app: AppIn
     if len(survey.roles) == 1 and (refused or (denied and not is_entrance(target))):
         detail = f"As a visitor, {refusal(visitor.seen, app) or 'its data is refused'}."
         yield Blocked(target=target, reason="needs_account", needs="account_primary", detail=detail)
-    elif not let_in and any(_is_blind(probe, app) for probe in probes):
+    elif not let_in and any(is_blind(probe, app) for probe in probes):
         needs = f"sample_{parameters(target)[-1].lower()}"
         yield Blocked(
             target=target, reason="needs_sample", needs=needs, detail="No link or reply gave an id."

@@ -20,10 +20,13 @@ def steps_followed(
             for other in suite
             if (other.target, other.role, other.device) == (scenario.target, scenario.role, scenario.device)
             and other.kind != "authorization"
+            and other.path in ("", scenario.path)
             if other.steps == scenario.steps[: len(other.steps)] and len(other.steps) <= number
         ]
-        leading.sort(key=lambda other: len(other.steps))
-        parts = [check for other in leading for check in other.checks_of(HasElement)]
+        # A screen in the sandbox leaves its interface to the live one, unless it has more.
+        leading.sort(key=lambda other: (len(other.steps), other.where == scenario.where))
+        interfaces = {other.steps: found for other in leading if (found := other.checks_of(HasElement))}
+        parts = [check for found in interfaces.values() for check in found]
         for index, element in replacements(parts, seen, app).items() if taken[number] == step else ():
             if (parts[index].role, parts[index].name) == (step.role, step.name):
                 name = element.name if words(element.name) else element.handle

@@ -11,6 +11,9 @@ from trout_nb.model.routes import generalise, match, segments
 
 _NOT_FILTERS = frozenset({"select", "order", "limit", "offset", "apikey"})
 _BUILT = re.compile(r"/(assets|static|src|node_modules)/")
+_EMBEDDED = re.compile(r"(\w+)(?:![\w!]+)?\(")
+_NOT_THERE = ("PGRST200", "PGRST202", "PGRST205")
+"""PostgREST's codes for a relationship, a function and a table that it does not know."""
 _FILES = ("script", "stylesheet", "image", "font")
 # Vercel adds its toolbar to previews, and Cloudflare its analytics. Neither is in the app's code.
 INJECTED = frozenset({"vercel.live", "static.cloudflareinsights.com"})
@@ -135,8 +138,7 @@ def made(sent: list[Exchange], seen: Observation, app: AppIndex) -> tuple[str, .
     for exchange in sent:
         if exchange.is_call and exchange.status:
             found.add(name_of(exchange, seen, app))
-            embedded = re.findall(r"(\w+)(?:![\w!]+)?\(", select_of(exchange))
-            found.update(f"GET /rest/v1/{table}" for table in embedded)
+            found.update(f"GET /rest/v1/{table}" for table in _EMBEDDED.findall(select_of(exchange)))
     stopped = (exchange for exchange in seen.exchanges if exchange.is_call and exchange.blocked)
     return tuple(sorted(found | {f"{name_of(exchange, seen, app)} stopped" for exchange in stopped}))
 
@@ -144,6 +146,26 @@ def made(sent: list[Exchange], seen: Observation, app: AppIndex) -> tuple[str, .
 def stopped_gets(seen: Observation, app: AppIndex) -> set[str]:
     earlier = stopped_gets(seen.before, app) if seen.before else set()
     return earlier | {name_of(exchange, seen, app) for exchange in seen.exchanges if exchange.is_stopped_get}
+
+
+def relations_read(seen: Observation) -> set[str]:
+    """The tables, views and functions that answered, in any part of the visit."""
+    found = relations_read(seen.before) if seen.before else set()
+    for exchange in seen.exchanges:
+        reads = exchange.method in ("GET", "HEAD") or "/rpc/" in exchange.path
+        if exchange.ok and reads and "/rest/v1/" in exchange.path:
+            found |= {exchange.path.rpartition("/")[2], *_EMBEDDED.findall(select_of(exchange))}
+    return found
+
+
+def lacking(seen: Observation, app: AppIndex) -> set[str]:
+    """In the sandbox, the app's own calls that nothing there can answer."""
+    found = lacking(seen.before, app) if seen.before else set()
+    for exchange in seen.exchanges:
+        unknown = isinstance(exchange.body, dict) and exchange.body.get("code") in _NOT_THERE
+        if exchange.is_call and (exchange.blocked or unknown):
+            found.add(name_of(exchange, seen, app))
+    return found
 
 
 def third_parties(seen: Observation) -> set[str]:

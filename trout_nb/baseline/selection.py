@@ -68,6 +68,10 @@ class _Reach:
             )
             return
         yield from (f"{cause} changed, and this uses {name}." for cause, name in self._uses(scenario))
+        if scenario.where == "sandbox":
+            yield from (
+                f"{cause} changed, and this reads {name}." for cause, name in self._in_sandbox(scenario)
+            )
         for route, how in self._passes(scenario):
             if cause := self._screens.get(route):
                 yield f"{cause} changed, and this {how} {route}."
@@ -82,6 +86,16 @@ class _Reach:
         return filter(
             None, [impact.migrated.get(name), impact.relations.get(name), files, anything, impact.seed]
         )
+
+    def _in_sandbox(self, scenario: Scenario) -> Iterator[tuple[str, str]]:
+        impact = self._impact
+        for name in scenario.seed:
+            if (
+                cause := impact.migrated.get(name.lower())
+                or impact.relations.get(name.lower())
+                or impact.seed
+            ):
+                yield cause, name
 
     def _any_cause(self) -> str | None:
         impact = self._impact

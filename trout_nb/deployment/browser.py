@@ -11,6 +11,7 @@ from playwright import async_api as playwright
 
 from trout_nb.deployment import chromium, devices, layout, saved_session
 from trout_nb.deployment.database import Database, label_of, likely_key, user_id
+from trout_nb.deployment.entrance import Entrance
 from trout_nb.deployment.gate import gate
 from trout_nb.deployment.guard import Guard
 from trout_nb.deployment.pace import TRIES, Pace
@@ -19,12 +20,13 @@ from trout_nb.deployment.reach import reach
 from trout_nb.deployment.readiness import LIMIT
 from trout_nb.deployment.script import source
 from trout_nb.deployment.session import Session
-from trout_nb.deployment.sign_in import Places, SignIn
+from trout_nb.deployment.sign_in import Places
 from trout_nb.deployment.steps import take_steps
 from trout_nb.deployment.tab import Focus, Legible, Tab
 from trout_nb.deployment.watchdog import Watchdog, watching
+from trout_nb.model.backend import ZONE
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Element, Flaw, Observation
+from trout_nb.model.observation import Observation, Part
 from trout_nb.model.redaction import redact
 from trout_nb.model.settings import Account, Deployment
 from trout_nb.model.urls import is_loopback, origin_of, socket_of
@@ -70,8 +72,11 @@ class Browser:
         """The screens that are known to be for signing in, beside the one where the form was last found."""
         self.other_paths: Sequence[str] = ()
         """Screens on which a form counts only if its own words say that it signs in."""
+        self.seeks_form = False
+        """In the sandbox, the first account looks for a sign-in form, and gets by without one."""
         self.less_data: layout.LessData = lambda seen: ({}, [])
         self._deployment = deployment
+        self._backend = deployment.backend
         self._site = site
         self._process = process
         self._pulse = watchdog
@@ -89,6 +94,15 @@ class Browser:
         self, visit: Visit, legible: Legible | None = None, focus: Focus | None = None
     ) -> Observation:
         """Makes one visit, and with `legible` takes its picture. Raises an `Obstacle` if it cannot be made."""
+        seen = await self._observe(visit, legible, focus)
+        self._require_backend()
+        return replace(seen, at=self._backend.moment) if self._backend else seen
+
+    def _require_backend(self) -> None:
+        if self._backend and self._backend.failure:
+            raise Obstacle("environment_failure", self._backend.failure)
+
+    async def _observe(self, visit: Visit, legible: Legible | None, focus: Focus | None) -> Observation:
         session = await self.sign_in(visit.role)
         writes = visit.may_write or any(step.may_write for step in visit.steps)
         for _ in range(1 if self._deployment.disposable and writes else TRIES):
@@ -168,7 +182,8 @@ class Browser:
             seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline), arrival=session.arrival
         )
         if on_page and legible:
-            picture = await tab.picture(legible(seen), _place_of(focus(seen) if focus else None, seen))
+            place = _place_of(focus(seen) if focus else None, seen)
+            picture = await tab.picture(None if self._backend else legible(seen), place)
             return replace(seen, picture=picture)
         if on_page and visit.sabotage is Sabotage.CONTENT_REMOVED:
             spoiled = await layout.spoiled(tab) if seen.layout else {}
@@ -194,9 +209,10 @@ class Browser:
             session = await self._new_session(account)
             if account.password:
                 async with self._pace.turn(), asyncio.timeout(LIMIT * 10):
-                    await self._use_form(session, role, account)
+                    await self._enter(Entrance(session, role, account, self.root))
         except Exception as error:
             await self._pulse.require()
+            self._require_backend()
             if not isinstance(error, playwright.Error | TimeoutError):
                 raise
             reason = _first_line(error) or "it stopped responding"
@@ -212,7 +228,7 @@ class Browser:
             storage_state=state,
             viewport=devices.WINDOWS["desktop"],
             locale=devices.LOCALE,
-            timezone_id="UTC",
+            timezone_id=ZONE if self._backend else "UTC",
             color_scheme="light",
             service_workers="block",
             accept_downloads=False,
@@ -224,26 +240,28 @@ class Browser:
         await context.add_cookies(
             [{"name": n, "value": v, "url": site} for n, v in self.found.cookies.items()]
         )
-        session = Session(context, self.guard, self._policy, self.root)
+        moment = self._backend.moment if self._backend else None
+        session = Session(context, self.guard, self._policy, self.root, moment)
         if saved:
             session.note_saved()
             self._stack.push_async_callback(saved_session.write_back, context, saved)
         return session
 
-    async def _use_form(self, session: Session, role: str, account: Account) -> None:
-        places = Places(self.found.sign_in, self.sign_in_paths, self.other_paths)
-        async with session.tab() as tab:
-
-            async def load(path: str) -> None:
-                visit = Visit(role, path, path)
-                await tab.park()
-                tab.guarded.permission, tab.guarded.sabotage, tab.guarded.calling = Permission(), None, False
-                await tab.open(visit, self._url(visit), session.script(visit, isolate=False))
-
-            path = await SignIn(tab, self._policy, role, account).at_one_of(places, load)
-            await session.note_sign_in(tab)
-            session.arrival = await tab.settle()
-        self.found = self.found.model_copy(update={"sign_in": path})
+    async def _enter(self, entrance: Entrance) -> None:
+        """The sandbox issues a session where no form takes its account. A run holds the first account to its form."""
+        diversion, first = self.guard.diversion, entrance.role == "primary"
+        if not diversion or self.found.sign_in or (first and self.seeks_form):
+            try:
+                places = Places(self.found.sign_in, self.sign_in_paths, self.other_paths)
+                path = await entrance.by_form(self._policy, places)
+                self.found = self.found.model_copy(update={"sign_in": path})
+                return
+            except Obstacle:
+                if not diversion or (first and not self.seeks_form):
+                    raise
+        if first:
+            self.found = self.found.model_copy(update={"sign_in": None})
+        await entrance.with_issued(await diversion.session_of(entrance.account), ["/", *self.sign_in_paths])
 
     async def _stop_signing_in(self) -> None:
         for task in self._sessions.values():
@@ -251,9 +269,13 @@ class Browser:
         await asyncio.gather(*self._sessions.values(), return_exceptions=True)
 
 
-def _place_of(part: Flaw | Element | None, seen: Observation) -> tuple[str, int] | None:
+def _place_of(part: Part | None, seen: Observation) -> tuple[str, int] | None:
     """Which of the page script's lists holds it, and where."""
-    lists = {"nodes": seen.elements, "flawed": seen.layout.flaws if seen.layout else ()}
+    lists: dict[str, Sequence[Part]] = {
+        "nodes": seen.elements,
+        "cellNodes": seen.cells,
+        "flawed": seen.layout.flaws if seen.layout else (),
+    }
     return next(
         ((name, at) for name, parts in lists.items() for at, one in enumerate(parts) if one is part), None
     )

@@ -17,11 +17,13 @@ from typing import Any
 from playwright.async_api import Browser, CDPSession, Error
 
 from trout_nb.deployment import replies
+from trout_nb.deployment.diversion import Diversion
 from trout_nb.deployment.gets import Control
-from trout_nb.deployment.policy import Permission, Policy
+from trout_nb.deployment.policy import Permission, Policy, Ruling
 from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
+from trout_nb.model.backend import Call
 from trout_nb.model.debugging import chosen, debug
 from trout_nb.model.policy_data import POLICY
 from trout_nb.model.routes import generalise
@@ -56,6 +58,8 @@ class TabState:
     password_left: bool = False
     documents: int = 0
     """How many pages the tab has asked for in this visit, with every redirect and reload."""
+    written: list[Call] = field(default_factory=list)
+    """What this visit has written in the sandbox."""
 
     @property
     def is_looping(self) -> bool:
@@ -74,6 +78,7 @@ class Guard:
         self._policy = policy
         self._blocked: Counter[tuple[str, str, str]] = Counter()
         self._refreshes = Refreshes()
+        self.diversion = Diversion(deployment.backend) if deployment.backend else None
         self._public_keys: dict[str, dict[str, str]] = {}
         self.database: tuple[str, str] | None = None
         """The URL of the app's Supabase and its public key, once the app has used them."""
@@ -133,6 +138,8 @@ class Guard:
             if state.is_looping:
                 return _STAY
         ruling = self._policy.rule(request, state.permission)
+        if ruling.action == "send" and self.diversion and self.diversion.is_in(request):
+            ruling = Ruling("not_in_sandbox")
         if "guard" in chosen():
             debug(
                 "guard",
@@ -145,6 +152,9 @@ class Guard:
         if ruling.action == "preflight":
             # The request itself comes next, and is ruled on then.
             return replies.fulfil(204, replies.listed(replies.cors(request)), b"")
+        if ruling.action == "divert" and self.diversion:
+            answer = await self.diversion.answer(request, state.written)
+            return replies.from_sandbox(request, answer) if answer else _REFUSE
         if ruling.third_party and ruling.third_party.stand_in:
             self.stood_in.add(ruling.third_party.host)
             return replies.stand_in(request, ruling.third_party.stand_in)

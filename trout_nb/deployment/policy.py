@@ -1,7 +1,8 @@
 """Decides what may leave the machine. It does no input or output: `guard.py` enforces it."""
 
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import Literal
 from urllib.parse import quote, urlencode, urlsplit
@@ -9,6 +10,7 @@ from urllib.parse import quote, urlencode, urlsplit
 from trout_nb.deployment import providers
 from trout_nb.deployment.gets import Control, Gets
 from trout_nb.deployment.request import Request
+from trout_nb.model.backend import PICTURES
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Party
 from trout_nb.model.policy_data import PATTERNS, POLICY, Purpose
@@ -16,6 +18,8 @@ from trout_nb.model.server_code import ServerCode
 from trout_nb.model.settings import Deployment, ThirdParty
 from trout_nb.model.urls import origin_of, socket_of, twins_of
 from trout_nb.model.vocabulary import says, tokens
+
+_IN_THE_SANDBOX = re.compile(r"/(rest|auth|storage)/v1/")
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +38,16 @@ class Permission:
 @dataclass(frozen=True)
 class Ruling:
     action: Literal[
-        "send", "send_as_get", "stand_in", "preflight", "write", "unproven", "sign_out", "third_party"
+        "send",
+        "send_as_get",
+        "stand_in",
+        "preflight",
+        "write",
+        "unproven",
+        "sign_out",
+        "third_party",
+        "divert",
+        "not_in_sandbox",
     ]
     url: str = ""
     third_party: ThirdParty | None = None
@@ -86,6 +99,25 @@ class Policy:
 
     def rule(self, request: Request, permission: Permission) -> Ruling:
         party = self.party(request)
+        return (self._rule_in_sandbox if self._deployment.backend else self._rule_live)(
+            request, party, permission
+        )
+
+    def _rule_in_sandbox(self, request: Request, party: Party, permission: Permission) -> Ruling:
+        """Only pages and files come from outside, so that what a screen shows is no user's, and stays the same."""
+        if request.method == "OPTIONS":
+            return Ruling("preflight")
+        if request.url.startswith(PICTURES):
+            return Ruling("divert")
+        if party == "supabase" and _IN_THE_SANDBOX.search(request.path):
+            return Ruling("sign_out" if self.purpose(request) == "sign_out" else "divert")
+        if party in ("supabase", "provider"):
+            return Ruling("not_in_sandbox")
+        ruling = self._rule_live(request, party, replace(permission, writes=False))
+        leaves = ruling.action in ("send", "send_as_get")
+        return Ruling("not_in_sandbox") if leaves and (request.asks_for_data or not request.reads) else ruling
+
+    def _rule_live(self, request: Request, party: Party, permission: Permission) -> Ruling:
         if self._clears_way_for_nothing(request, party, permission):
             return Ruling("preflight")
         if self.purpose(request) == "sign_out" or names_sign_out(request):

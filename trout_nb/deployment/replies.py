@@ -9,6 +9,7 @@ from typing import Any
 from playwright.async_api import CDPSession
 
 from trout_nb.deployment.request import Request
+from trout_nb.model.backend import Answer
 from trout_nb.model.settings import StandIn
 
 Event = dict[str, Any]
@@ -85,6 +86,15 @@ def stand_in(request: Request, given: StandIn) -> Command:
     headers = {"content-type": given.content_type or guessed, **cors(request)}
     content = str(given.body) if text else json.dumps(given.body)
     return fulfil(given.status, listed(headers), content.encode())
+
+
+def from_sandbox(request: Request, answer: Answer) -> Command:
+    own = {
+        "content-length": str(len(answer.body)),
+        "cache-control": "no-store",
+        "access-control-expose-headers": ", ".join(answer.headers),
+    }
+    return fulfil(answer.status, listed({**answer.headers, **cors(request), **own}), answer.body)
 
 
 def _bytes(text: str, in_base64: bool) -> bytes:

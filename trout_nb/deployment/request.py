@@ -15,6 +15,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from trout_nb.model.policy_data import PATTERNS, POLICY
 from trout_nb.model.urls import origin_of
 
+_OF_SCRIPTS = ("Fetch", "XHR", "EventSource", "Ping")
+
 
 @dataclass(frozen=True, repr=False)
 class Request:
@@ -60,6 +62,11 @@ class Request:
     def is_file(self) -> bool:
         """It asks for code, a style, a font or a picture that is served as it lies."""
         return bool(PATTERNS.file.search(self.path.lower())) or self.resource in POLICY.file_resources
+
+    @property
+    def asks_for_data(self) -> bool:
+        """A script made it, and for something that is not named like a file."""
+        return self.resource in _OF_SCRIPTS and not re.search(r"\.[a-z]\w{1,4}$", self.path, re.I)
 
     @property
     def is_prefetch(self) -> bool:

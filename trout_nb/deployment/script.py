@@ -3,6 +3,7 @@
 import json
 import uuid
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 from importlib.resources import files
 
@@ -22,11 +23,14 @@ _PARTS = (
     "masking",
 )
 _LAYOUT = ("parts", "paint", "reach", "text", "shapes", "spoilers", "flaws", "pointing")
+_SANDBOX = ("session", "cells", "series")
 _CONCEPTS = ("loading", "cookies", "reject", "close", "accept", "search")
 _HOUR = 3_600_000
 
 # Eight hours apart in the day, and on other weekdays and months: a greeting or a daily tip shows itself.
 _CLOCK_SHIFTS = (0, (24 + 8) * _HOUR, -(32 * 24 + 8) * _HOUR)
+# In the sandbox they are seconds apart, so that only a clock that shows its seconds is noise.
+_SECONDS_LATER = (1, 8, 17)
 
 
 @cache
@@ -39,10 +43,20 @@ def _vocabulary() -> str:
     return json.dumps({concept: pattern for concept, pattern in patterns().items() if concept in _CONCEPTS})
 
 
-def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence[str], seeded: bool) -> str:
+def script_for(
+    visit: Visit,
+    *,
+    isolate: bool,
+    whole_clock: bool,
+    keep: Sequence[str],
+    seeded: bool,
+    moment: datetime | None = None,
+    session: str = "",
+) -> str:
     """`keep` names the entries of sessionStorage that outlive a visit.
 
     A visit whose writes go through is not `seeded`: a slug that it draws must not collide with an earlier visit's.
+    A visit with a `moment` is in the sandbox, which may have issued it a `session`.
     """
     conditions = {
         "take": visit.take,
@@ -50,6 +64,8 @@ def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence
         "seeded": seeded,
         "clockShift": _CLOCK_SHIFTS[visit.take % len(_CLOCK_SHIFTS)],
         "wholeClock": whole_clock,
+        "moment": moment and (moment.timestamp() + _SECONDS_LATER[visit.take % len(_SECONDS_LATER)]) * 1000,
+        "session": session,
         "isolate": isolate,
         "keep": keep,
         "nonce": uuid.uuid4().hex,
@@ -62,6 +78,7 @@ def script_for(visit: Visit, *, isolate: bool, whole_clock: bool, keep: Sequence
             *map(source, _PARTS),
             "{",
             *(source(f"layout/{name}") for name in _LAYOUT),
+            *(source(f"sandbox/{name}") for name in _SANDBOX if moment),
             "}",
             f"}})({json.dumps(conditions)}, {{}});",
         ]

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator
+from datetime import datetime
 
 from playwright.async_api import BrowserContext, Error
 
@@ -16,11 +17,15 @@ from trout_nb.model.visit import Device, Visit
 
 
 class Session:
-    def __init__(self, context: BrowserContext, guard: Guard, policy: Policy, root: str) -> None:
+    def __init__(
+        self, context: BrowserContext, guard: Guard, policy: Policy, root: str, moment: datetime | None
+    ) -> None:
+        """A session with a `moment` is in the sandbox."""
         self.context = context
         self._guard = guard
         self._policy = policy
         self._root = root
+        self._moment = moment
         self._idle: list[Tab] = []
         self.credentials: dict[str, dict[str, str]] = {}
         self._stored: list[tuple[str, str]] = []
@@ -33,10 +38,20 @@ class Session:
         self._kept: list[str] = []
         self._turn = asyncio.Lock()
 
-    def script(self, visit: Visit, isolate: bool = True, writes: bool = False) -> str:
+    def script(self, visit: Visit, isolate: bool = True, writes: bool = False, issued: str = "") -> str:
         return script_for(
-            visit, isolate=isolate, whole_clock=self._whole_clock, keep=self._kept, seeded=not writes
+            visit,
+            isolate=isolate,
+            whole_clock=self._whole_clock,
+            keep=self._kept,
+            seeded=not writes,
+            moment=self._moment,
+            session=issued,
         )
+
+    @property
+    def has_stored_session(self) -> bool:
+        return self.holds_token or bool(self._kept)
 
     async def cookies(self) -> list[tuple[str, str]]:
         return [(cookie["name"], cookie["value"]) for cookie in await self.context.cookies()]
@@ -83,6 +98,8 @@ class Session:
         parents = self._guard.parents
         cdp.on("Page.frameAttached", lambda event: parents.update({event["frameId"]: event["parentFrameId"]}))
         await cdp.send("Page.enable")
+        if self._moment:
+            await cdp.send("Emulation.setDocumentCookieDisabled", {"disabled": True})
         state = TabState(self.credentials)
         self._guard.tabs[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = state
         return Tab(page, cdp, state, self._policy, self._root)

@@ -21,13 +21,15 @@ from trout_nb.model.debugging import debug
 from trout_nb.model.observation import (
     ENDLESS_REDIRECTS,
     Alert,
+    Cell,
     Element,
     Exchange,
-    Flaw,
     Moment,
     Observation,
+    Part,
     Picture,
     Row,
+    Series,
     app_path,
 )
 from trout_nb.model.routes import generalise
@@ -39,7 +41,7 @@ Legible = Callable[[Observation], list[str]]
 
 Entries = list[tuple[str, str]]
 
-Focus = Callable[[Observation], Flaw | Element | None]
+Focus = Callable[[Observation], Part | None]
 """What the picture of a screen is to point at."""
 
 _POLL = 0.05
@@ -119,7 +121,7 @@ class Tab:
 
     def _begin(self, visit: Visit) -> None:
         self._visit, self.traffic, self.since, self.timeline = visit, Traffic(self._policy), 0, []
-        self.guarded.documents, self.guarded.reply = 0, None
+        self.guarded.documents, self.guarded.reply, self.guarded.written = 0, None, []
 
     async def _draw(self, whole: bool) -> None:
         """Only a picture needs more than a corner painted."""
@@ -259,8 +261,8 @@ class Tab:
                 what,
             )
 
-    async def picture(self, legible: list[str], pointing_at: tuple[str, int] | None) -> Picture | None:
-        """Masking changes the page, so this is the last thing that a visit does."""
+    async def picture(self, legible: list[str] | None, pointing_at: tuple[str, int] | None) -> Picture | None:
+        """Masking changes the page, so this is the last thing that a visit does. With no `legible`, all is."""
         with contextlib.suppress(Error):
             await self._draw(whole=True)
             if pointing_at:
@@ -300,6 +302,8 @@ class Tab:
             page["elements"] = [Element(**_frozen(element)) for element in page["elements"]]
             page["rows"] = [Row(**_frozen(row)) for row in page["rows"]]
             page["alerts"] = [Alert(**alert) for alert in page["alerts"]]
+            page["cells"] = [Cell(**_frozen(cell)) for cell in page.get("cells", ())]
+            page["series"] = [Series(**_frozen(series)) for series in page.get("series", ())]
             self._outline = _frozen(page)
 
     def _without_page(self) -> Observation | None:

@@ -15,7 +15,7 @@ from trout_nb.model.app_index import AppIndex
 from trout_nb.model.errors import SetupError
 from trout_nb.model.observation import Observation, Picture, words
 from trout_nb.model.recording import Recording
-from trout_nb.model.scenario import Scenario
+from trout_nb.model.scenario import PLACES, Scenario, known_at
 from trout_nb.store.evidence import EvidenceFolder
 
 _LOOK_AGAIN = "Nothing was changed. Run again, and look at what it does now."
@@ -32,34 +32,33 @@ class _Accepted:
 async def accept(job: Job, shown: Sequence[Recording]) -> None:
     """Accepts all of these failures or, if one cannot be, none."""
     with job.folder.changing_baseline(), obstacles_as_errors():
-        suite = job.folder.scenarios()
+        suite, source = job.folder.scenarios(), job.recorded_source
         pairs = [(_unchanged(recording, suite), recording.visits[-1]) for recording in shown]
         policies = await accepted_policies(job, suite, [one for one in shown if one.subject.kind == "policy"])
-        if live := [pair for pair in pairs if pair[0].where == "live"]:
-            await _accept_live(job, [scenario for scenario in suite if scenario.where == "live"], live)
-        job.folder.save_scenarios(filter(None, policies.values()))
-        for name, new in policies.items():
-            job.folder.remove("drafts", name)
-            if new is None:
-                job.folder.remove("scenarios", name)
+        accepted = [_Accepted(old, policies[old.id]) for old, _ in pairs if old.kind == "policy"]
+        for where in PLACES:
+            if visits := [(old, seen) for old, seen in pairs if old.where == where and old.kind != "policy"]:
+                recorded, visitor = await _record_all(job.at(where), known_at(where, suite), visits)
+                accepted, source = [*accepted, *recorded], visitor.gained_by(source)
+        job.folder.save_scenarios(one.new for one in accepted if one.new)
+        if source:
+            job.folder.save_source_index(source)
+        for one in accepted:
+            job.folder.remove("drafts", one.old.id)
+            EvidenceFolder(job.folder.root).keep_picture(one.old.id, one.picture)
+            if one.new is None:
+                job.folder.remove("scenarios", one.old.id)
 
 
-async def _accept_live(
+async def _record_all(
     job: Job, suite: Sequence[Scenario], pairs: Sequence[tuple[Scenario, Observation]]
-) -> None:
+) -> tuple[list[_Accepted], Visitor]:
     await job.reset()
     async with job.visiting(scenario.target for scenario in suite if not scenario.base) as visitor:
         visitor.note_baseline(suite)
         visitor.browser.expect({role for old, _ in pairs for role in (old.role, old.owner) if role})
         await visitor.visit_unknown_path()
-        accepted = await job.each("Recording", pairs, lambda pair: _record(visitor, *pair))
-    job.folder.save_scenarios(one.new for one in accepted if one.new)
-    job.folder.save_source_index(visitor.source_gained)
-    for one in accepted:
-        job.folder.remove("drafts", one.old.id)
-        EvidenceFolder(job.folder.root).keep_picture(one.old.id, one.picture)
-        if one.new is None:
-            job.folder.remove("scenarios", one.old.id)
+        return await job.each("Recording", pairs, lambda pair: _record(visitor, *pair)), visitor
 
 
 def _unchanged(recording: Recording, suite: Sequence[Scenario]) -> Scenario:

@@ -65,7 +65,8 @@ async def replay_here(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scen
             outcomes = await job.each("Replaying", reading, replayer.replay)
             outcomes += await job.each("Sending forms", writing, replayer.replay)
             blocked = visitor.browser.guard.blocked()
-            return Batch(outcomes, replayer.pictures, replayer.recordings, blocked, notes(job, visitor))
+            said = [] if job.sandbox else notes(job, visitor)
+            return Batch(outcomes, replayer.pictures, replayer.recordings, blocked, said)
     except Obstacle as obstacle:
         return Batch.unjudged(chosen, obstacle.classification, str(obstacle))
     except SetupError as error:

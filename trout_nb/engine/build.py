@@ -1,6 +1,7 @@
 """The build: the sandbox's scenarios and the live ones, as one change of the baseline."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from trout_nb.baseline import drafts
 from trout_nb.baseline.gaps import rank_gaps
@@ -10,10 +11,36 @@ from trout_nb.engine.builder import Builder
 from trout_nb.engine.job import Job, obstacles_as_errors
 from trout_nb.engine.look import look_with, notes
 from trout_nb.engine.policies import OF_THE_SANDBOX, RecordedPolicies, record_policies
+from trout_nb.engine.screens import find_screens, lacks_note, rendered_by_server
 from trout_nb.model.errors import InconclusiveError, SetupError, TroutError
 from trout_nb.model.map import WarningCode
 from trout_nb.model.plan import LookRecord
-from trout_nb.model.scenario import Scenario, Subject, SuiteRecord, Where
+from trout_nb.model.scenario import HeldBack, Scenario, Subject, SuiteRecord, Where, known_at
+from trout_nb.model.source_index import SourceIndex
+from trout_nb.model.verdict import Obstacle
+
+
+@dataclass
+class _Made:
+    """What the visits of a build have come to so far."""
+
+    builders: list[Builder] = field(default_factory=list)
+    held_back: list[HeldBack] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    shut_out: list[str] = field(default_factory=list)
+
+    @property
+    def scenarios(self) -> dict[str, Scenario]:
+        return {scenario.id: scenario for builder in self.builders for scenario in builder.baseline_now}
+
+    async def record(self, builder: Builder, ready: Sequence[Subject]) -> bool:
+        """Whether the builder had anything to do."""
+        await builder.record(ready)
+        if not (await builder.review_the_rest() or builder.tried):
+            return False
+        self.builders.append(builder)
+        self.held_back += builder.held_back
+        return True
 
 
 async def build(
@@ -25,32 +52,39 @@ async def build(
 ) -> SuiteRecord:
     """The baseline is written once everything is recorded, so a build that stops halfway changes none of it."""
     with job.folder.changing_baseline(), obstacles_as_errors():
-        baseline, policies, live = job.folder.scenarios(), RecordedPolicies(), SuiteRecord()
-        if "sandbox" in places:
+        baseline, policies, made = job.folder.scenarios(), RecordedPolicies(), _Made()
+        has_sandbox = "sandbox" in places
+        if has_sandbox:
             try:
                 policies = await record_policies(job, baseline, lambda subject: _named(only, subject))
             except TroutError as error:
                 if error.code not in OF_THE_SANDBOX or "live" not in places:
                     raise
-                policies.notes.append(f"The sandbox's scenarios were not recorded. {error}")
-        matched = bool(policies.kept or policies.drafts or policies.retired)
+                made.notes.append(f"The sandbox's scenarios were not recorded. {error}")
+                has_sandbox = False
+        now = {scenario.id: scenario for scenario in (*baseline, *policies.kept)}
         if "live" in places:
-            live = await _build_live(
-                job, [old for old in baseline if old.where == "live"], looked, only, full, matched
+            await _build_live(job, known_at("live", baseline), looked, only, full, made)
+        if has_sandbox:
+            await _build_in_sandbox(
+                job, known_at("sandbox", (now | made.scenarios).values()), only, full, made
             )
-        elif only and not matched:
+        now |= made.scenarios
+        if only and not (policies.kept or policies.drafts or policies.retired or made.builders):
             raise _no_match(only)
+        _save(job, made.builders, baseline, whole=not only)
         policies.save(job.folder, baseline)
-    now = {scenario.id: scenario for scenario in (*baseline, *live.scenarios, *policies.kept)}
-    return live.model_copy(
-        update={
-            "scenarios": tuple(
-                now[name] for name in sorted(now.keys() - {old.id for old in policies.retired})
-            ),
-            "drafts": tuple(job.folder.drafts()),
-            "held_back": (*live.held_back, *policies.held_back),
-            "notes": (*live.notes, *policies.notes),
-        }
+    return SuiteRecord(
+        scenarios=tuple(now[name] for name in sorted(now.keys() - {old.id for old in policies.retired})),
+        drafts=tuple(job.folder.drafts()),
+        held_back=(*made.held_back, *policies.held_back),
+        notes=(*made.notes, *policies.notes),
+        shut_out=tuple(made.shut_out),
+        unchanged=sum(
+            bool(tried.unchanged and tried.trial.scenario)
+            for builder in made.builders
+            for tried in builder.tried
+        ),
     )
 
 
@@ -60,9 +94,8 @@ async def _build_live(
     looked: LookRecord | None,
     only: Sequence[str],
     full: bool,
-    matched: bool,
-) -> SuiteRecord:
-    """`matched` tells that `only` has matched something elsewhere."""
+    made: _Made,
+) -> None:
     await job.reset()
     async with job.visiting(screen.route for screen in (looked.map.screens if looked else ())) as visitor:
         looked = looked or await look_with(job, visitor)
@@ -72,29 +105,50 @@ async def _build_live(
                     notice.code, f"{notice.message} Nothing was changed.", notice.fix or ""
                 )
         builder = Builder(job, visitor, baseline, only, anew=full or bool(only))
-        await builder.record(looked.plan.ready)
-        reviewed = await builder.review_the_rest()
+        if not await made.record(builder, looked.plan.ready) and only:
+            return
         said = [*notes(job, visitor), *builder.notes]
-    if only and not (builder.tried or reviewed):
-        if matched:
-            return SuiteRecord()
-        raise _no_match(only)
     if not (builder.kept or baseline):
         why = builder.held_back[0].reason if builder.held_back else "no screen is ready"
         hint = f"See `trout look`.{job.address_hint}"
         raise InconclusiveError("nothing_recorded", f"Nothing could be recorded: {why}.", hint)
-    builder.save(whole=not only)
     failed = [notice for notice in looked.warnings if notice.code == WarningCode.SIGN_IN_FAILED]
     said += [f"{n.message} {n.fix}" for n in looked.warnings if n.code == WarningCode.SOURCE_LACKS_WORDS]
     if tolerated := sum(notice.code in ALREADY_WRONG for notice in looked.warnings):
         said.append(f"The baseline tolerates what is wrong already: `trout look` lists {tolerated}.")
-    return SuiteRecord(
-        scenarios=builder.baseline_now,
-        held_back=tuple(builder.held_back),
-        notes=(*(f"{notice.message} {notice.fix or ''}".strip() for notice in failed), *said),
-        shut_out=tuple(notice.subject for notice in failed),
-        unchanged=sum(bool(tried.unchanged and tried.trial.scenario) for tried in builder.tried),
-    )
+    made.notes += [*(f"{notice.message} {notice.fix or ''}".strip() for notice in failed), *said]
+    made.shut_out += [notice.subject for notice in failed]
+
+
+async def _build_in_sandbox(
+    job: Job, baseline: Sequence[Scenario], only: Sequence[str], full: bool, made: _Made
+) -> None:
+    """Whatever keeps its screens from being recorded is a note, and leaves the rest of the build as it is."""
+    if on_server := rendered_by_server(job.source):
+        made.held_back += on_server
+        return
+    if not job.deployment.url:
+        return
+    try:
+        job = job.at("sandbox")
+        async with job.visiting(scenario.target for scenario in baseline if not scenario.base) as visitor:
+            screens = await find_screens(job, visitor)
+            builder = Builder(job, visitor, baseline, only, anew=full or bool(only))
+            await made.record(builder, screens.ready)
+    except Obstacle as obstacle:
+        made.notes.append(f"No screen was recorded in the sandbox. {obstacle}")
+        return
+    made.held_back += screens.held_back
+    made.notes += [*screens.notes, *lacks_note([new for new, _ in builder.kept])]
+
+
+def _save(job: Job, builders: Sequence[Builder], baseline: Sequence[Scenario], whole: bool) -> None:
+    """What was not recorded again is still judged with the source that it had."""
+    left = {old.where for old in baseline if old.kind != "policy"} - {builder.where for builder in builders}
+    source = job.recorded_source if left or not whole else SourceIndex.of(job.source)
+    for builder in builders:
+        builder.save(whole)
+        job.folder.save_source_index(source := builder.visitor.gained_by(source))
 
 
 def _named(only: Sequence[str], subject: Subject) -> bool:
@@ -109,7 +163,7 @@ def _no_match(only: Sequence[str]) -> SetupError:
 async def propose(job: Job, count: int) -> SuiteRecord:
     """Drafts for the highest-ranked gaps that are ready."""
     with job.folder.changing_baseline(), obstacles_as_errors():
-        baseline = [old for old in job.folder.scenarios() if old.where == "live"]
+        baseline = known_at("live", job.folder.scenarios())
         covered = {scenario.key for scenario in baseline}
         async with job.visiting() as visitor:
             plan = (await look_with(job, visitor)).plan
@@ -124,5 +178,5 @@ async def propose(job: Job, count: int) -> SuiteRecord:
             builder = Builder(job, visitor, baseline, anew=True)
             await builder.record_screens(chosen[:count])
         builder.drafts, builder.kept = [(drafts.proposal(new), trial) for new, trial in builder.kept], []
-        builder.save(whole=False)
+        _save(job, [builder], baseline, whole=False)
     return SuiteRecord(drafts=tuple(draft for draft, _ in builder.drafts), held_back=tuple(builder.held_back))

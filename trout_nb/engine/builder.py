@@ -28,15 +28,18 @@ class Builder:
         only: Sequence[str] = (),
         anew: bool = False,
     ) -> None:
+        """It records for the job's own place. In the sandbox, it leaves out what `baseline` checks live."""
         self.tried: list[Tried] = []
         self.kept: list[tuple[Scenario, Trial]] = []
         self.drafts: list[tuple[Draft, Trial | None]] = []
         self.held_back: list[HeldBack] = []
+        self.where = job.where
         self._job = job
-        self._visitor = visitor
+        self.visitor = visitor
         self._only = only
         self._device = job.deployment.devices[0]
-        self._baseline = {scenario.key: scenario for scenario in baseline}
+        self._baseline = {scenario.key: scenario for scenario in baseline if scenario.where == job.where}
+        self._suite = baseline
         self._unreviewed = {
             key: old for key, old in self._baseline.items() if old.is_on(job.deployment.devices)
         }
@@ -65,7 +68,7 @@ class Builder:
 
     async def record(self, ready: Sequence[Subject]) -> None:
         """Screens first, then what their controls do, and then what those bring out."""
-        await self._visitor.visit_unknown_path()
+        await self.visitor.visit_unknown_path()
         glances = await asyncio.gather(*map(self._trials.glance, ready))
         wanted = list(filter(self._wants, ready))
         meter = Meter(len(wanted) + sum(map(self._wants, exploration.trials(self._on_first_device(glances)))))
@@ -105,7 +108,7 @@ class Builder:
 
     async def record_screens(self, subjects: Sequence[Subject], meter: Meter | None = None) -> list[Tried]:
         """An authorization comes after the screens, whose visits it uses."""
-        await self._visitor.visit_unknown_path()
+        await self.visitor.visit_unknown_path()
         ordered = sorted(subjects, key=lambda subject: subject.kind == "authorization")
         self._take(
             tried := _without_twins(await self._job.each("Recording", ordered, self._trials.make, meter))
@@ -128,7 +131,7 @@ class Builder:
     async def review_the_rest(self) -> int:
         """A scenario that could not be recorded again stays. If it fails too, a draft offers to retire it."""
         rest = list(filter(self._wants, self._unreviewed.values()))
-        replayer = Replayer(self._job, self._visitor, list(self._baseline.values()))
+        replayer = Replayer(self._job, self.visitor, self._suite, trusts_sandbox=True)
         for old, outcome in zip(
             rest, await self._job.each("Checking the rest", rest, replayer.replay), strict=True
         ):
@@ -140,11 +143,9 @@ class Builder:
         return len(rest)
 
     def save(self, whole: bool) -> None:
-        """After less than the `whole` app was recorded, the rest is still judged with the source that it had."""
         folder, evidence = self._job.folder, EvidenceFolder(self._job.folder.root)
         recordings, stored = self._trials.recordings, {old.id: old for old in self._baseline.values()}
         folder.save_scenarios(new for new, _ in self.kept if new != stored.get(new.id))
-        folder.save_source_index(self._visitor.app.source if whole else self._visitor.source_gained)
         for scenario_id in (*self._still_hold, *(new.id for new, _ in self.kept)):
             folder.remove("drafts", scenario_id)
         for new, trial in self.kept:
@@ -157,6 +158,8 @@ class Builder:
         self._trials.finish()
 
     def _wants(self, subject: Subject) -> bool:
+        if subject.kind == "write" and subject.where == "sandbox":
+            return False
         pressed = subject.model_copy(update={"kind": "write"})
         ids = (old.id for one in (subject, pressed) if (old := self._baseline.get(one.key)))
         return not self._only or matches(self._only, subject.target, subject.make_id(), *ids)
@@ -178,8 +181,9 @@ class Builder:
     def _hand_over(self, old: Scenario, steps: tuple[Step, ...]) -> None:
         """A scenario whose control was renamed has been recorded under the new name, and takes the old one's id."""
         for index, (new, trial) in enumerate(self.kept if steps else ()):
-            if (new.target, new.role, new.device, _names(new.steps)) == (
+            if (new.target, new.path, new.role, new.device, _names(new.steps)) == (
                 old.target,
+                old.path,
                 old.role,
                 old.device,
                 _names(steps),

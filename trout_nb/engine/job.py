@@ -8,13 +8,16 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from trout_nb.deployment.browser import open_browser
+from trout_nb.engine.backend import Recipe
+from trout_nb.engine.sandbox import ProjectSandbox
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.app_index import AppIndex
-from trout_nb.model.errors import InconclusiveError
+from trout_nb.model.errors import InconclusiveError, TroutError
 from trout_nb.model.events import Listener, Meter, Progress
 from trout_nb.model.map import Map
 from trout_nb.model.redaction import redact
 from trout_nb.model.routes import best_route, generalise
+from trout_nb.model.scenario import Where
 from trout_nb.model.settings import Deployment
 from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.urls import origin_of
@@ -26,6 +29,7 @@ Item = TypeVar("Item")
 T = TypeVar("T")
 
 _RESET_SECONDS = 600
+_SAME_IN_THE_SANDBOX = ("name", "url", "api_url", "supabase_urls", "headers", "third_parties")
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,36 @@ class Job:
     workers: int
     recorded_source: SourceIndex | None = None
     """The source as the baseline was recorded with it."""
+    sandbox: Recipe | None = None
+    """What answers in the place of the deployment's Supabase."""
+
+    @property
+    def where(self) -> Where:
+        return "sandbox" if self.sandbox else "live"
+
+    def at(self, where: Where) -> "Job":
+        """In the sandbox it has none of the deployment's accounts and permissions. Raises an `Obstacle`."""
+        if where == "live":
+            return self
+        try:
+            project = ProjectSandbox(self.folder, self.source, self.listener)
+            recipe = Recipe(project.blueprint.without_source, project.seed(), self.folder.root)
+        except TroutError as error:
+            if error.code != "no_sandbox":
+                raise
+            raise Obstacle("environment_failure", error.message, error.hint) from None
+        live, found = self.deployment, self.folder.facts().found
+        deployment = Deployment(
+            **{name: getattr(live, name) for name in _SAME_IN_THE_SANDBOX},
+            accounts=recipe.accounts,
+            devices=live.devices[:1],
+            found=found.model_copy(update={"sign_in": found.sandbox_sign_in}),
+        )
+        return replace(self, deployment=deployment, sandbox=recipe)
 
     @contextlib.asynccontextmanager
     async def visiting(self, routes: Iterable[str] = ()) -> AsyncIterator[Visitor]:
         """Opens the guarded browser. `routes` are those that are known beside the map's."""
-        self.listener(Progress("Opening the browser"))
         app = AppIndex(self.source, routes)
         hashed = self.deployment.found.hash_routes or self.source.route_prefix.endswith("/#")
         deployment = replace(
@@ -50,7 +79,12 @@ class Job:
             found=self.deployment.found.model_copy(update={"hash_routes": hashed}),
             supabase_urls=(*self.deployment.supabase_urls, *self.source.supabase_urls),
         )
-        async with open_browser(deployment, self.workers, self.source) as browser:
+        async with contextlib.AsyncExitStack() as stack:
+            if self.sandbox:
+                backend = await stack.enter_async_context(self.sandbox.running(self.listener))
+                deployment = replace(deployment, backend=backend)
+            self.listener(Progress("Opening the browser"))
+            browser = await stack.enter_async_context(open_browser(deployment, self.workers, self.source))
             asking = [
                 screen.route for screen in self.source.screens if screen.asks_password and not screen.guard
             ]

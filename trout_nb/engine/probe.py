@@ -25,7 +25,8 @@ class Prober:
         self._survey = Survey([ANONYMOUS])
         self._device, *self._other_devices = job.deployment.devices
 
-    async def survey(self, roles: Sequence[str]) -> Survey:
+    async def screens(self, roles: Sequence[str]) -> Survey:
+        """Only the screens, and only on the first device."""
         survey, self._visitor.keeps_all = self._survey, True
         for path in ("/", *self._job.folder.config().paths):
             if not routes.best_route(
@@ -42,6 +43,10 @@ class Prober:
         await self._look_again_for_ids()
         self._drop_dead_sessions()
         self._require_backends()
+        return survey
+
+    async def survey(self, roles: Sequence[str]) -> Survey:
+        survey = await self.screens(roles)
         shown = [probe for probe in survey.sorted("screen") if not plan.unreachable(probe, self._known)]
         for device in self._other_devices:
             subjects = phones.screens(shown, device, self._known)
@@ -61,7 +66,7 @@ class Prober:
         if doubt := self._visitor.doubts.of_screen("/"):
             self._survey.doubts["screen", "/"] = doubt
             return
-        home = await self._see(Subject(kind="screen", target="/", role=ANONYMOUS, device=self._device))
+        home = await self._see(self._screen("/", ANONYMOUS))
         if home and (obstacle := harness.trouble(home.seen)):
             raise obstacle
         if home and any(element.to.startswith(f"{home.seen.root}/#/") for element in home.seen.elements):
@@ -70,9 +75,7 @@ class Prober:
     async def _crawl(self) -> None:
         """Screens without parameters come first, and shorter routes before longer: they give the ids."""
         while pending := [
-            Subject(
-                kind="screen", target=route, role=role, device=self._device, source=self._source_of(route)
-            )
+            self._screen(route, role)
             for route in self._known.routes
             for role in self._survey.roles
             if ("screen", route, role) not in self._survey.probes
@@ -167,8 +170,11 @@ class Prober:
             ]
         return found
 
-    def _source_of(self, route: str) -> str:
-        return (self._screens[route].file or "") if route in self._screens else ""
+    def _screen(self, route: str, role: str) -> Subject:
+        source = (self._screens[route].file or "") if route in self._screens else ""
+        return Subject(
+            kind="screen", target=route, role=role, where=self._job.where, device=self._device, source=source
+        )
 
     def _note_sign_in_screens(self) -> None:
         """The form is likeliest where the app itself sends a visitor."""

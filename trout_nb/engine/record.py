@@ -7,7 +7,7 @@ from typing import Any
 
 from trout_nb.baseline import harness, proof, samples
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.learn import RECORDINGS, Unlearnable, learn
+from trout_nb.baseline.learn import RECORDINGS, Unlearnable
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.check import Fault
 from trout_nb.model.observation import Observation, Picture
@@ -59,7 +59,7 @@ async def _repeat(visitor: Visitor, subject: Subject, takes: list[Observation]) 
     for _ in range(2):
         if obstacle := next(filter(None, map(harness.interference, takes)), None):
             raise Unlearnable(obstacle.message[0].lower() + obstacle.message[1:].rstrip("."))
-        scenario = learn(subject, takes, visitor.app)
+        scenario = visitor.learn(subject, takes)
         if _differ(takes):
             takes.append(await visitor.observe(scenario, takes[0].visit.path, picture=True))
         if not (failures := judge(scenario, takes[-1], visitor.app).failures):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from trout_nb.baseline import components, exploration, harness, requests, samples
+from trout_nb.baseline import components, exploration, harness, in_sandbox, requests, samples
 from trout_nb.baseline.checks.interface import HasElement, RowLinks
 from trout_nb.baseline.judge import Judgement, additions, failure_of, judge, sentence
 from trout_nb.baseline.outline import Outline
@@ -40,7 +40,11 @@ class _Try:
 
 
 class Replayer:
-    def __init__(self, job: Job, visitor: Visitor, suite: Sequence[Scenario]) -> None:
+    def __init__(
+        self, job: Job, visitor: Visitor, suite: Sequence[Scenario], trusts_sandbox: bool = False
+    ) -> None:
+        """A build `trusts_sandbox`: what an edited seed makes fail becomes a draft there."""
+        self._trusts_sandbox = trusts_sandbox
         self.pictures: dict[str, Picture | None] = {}
         """How each scenario that failed looked."""
         self.recordings: dict[str, Recording] = {}
@@ -163,10 +167,8 @@ class Replayer:
         unanswered = judgement.changes and any(map(harness.is_down, harness.exchanges_of(seen)))
         if not obstacle and (judgement.failures or unanswered or scenario.owner):
             obstacle = await self._outages.explain(scenario, seen)
-        stopped = sorted(requests.stopped_gets(seen, app) - set(scenario.stopped))
-        if not obstacle and judgement.failures and stopped and scenario.kind != "write":
-            message = f"On {scenario.place}, nothing could be judged: the guard stopped the new {stopped[0]}."
-            obstacle = Obstacle("inconclusive", message, how_to_allow(stopped[0].partition(" ")[2]))
+        if not obstacle and judgement.failures:
+            obstacle = self._our_doing(scenario, seen, judgement.failures[0])
         made = requests.made(harness.exchanges_of(seen), seen, app)
         attempt = Attempt(classification="passed", seconds=round(seen.seconds, 3), requests=made)
         if obstacle:
@@ -184,6 +186,16 @@ class Replayer:
             )
             attempt = attempt.model_copy(update={"classification": "contract_mismatch", "message": message})
         return _Try(attempt, seen, (*judgement.changes, *additions(scenario, seen, app)))
+
+    def _our_doing(self, scenario: Scenario, seen: Observation, failure: Failure) -> Obstacle | None:
+        app = self._visitor.as_recorded
+        if scenario.where == "sandbox":
+            return None if self._trusts_sandbox else in_sandbox.obstacle_in(scenario, seen, failure, app)
+        stopped = sorted(requests.stopped_gets(seen, app) - set(scenario.stopped))
+        if not stopped or scenario.kind == "write":
+            return None
+        message = f"On {scenario.place}, nothing could be judged: the guard stopped the new {stopped[0]}."
+        return Obstacle("inconclusive", message, how_to_allow(stopped[0].partition(" ")[2]))
 
     async def _with_menus(self, scenario: Scenario, seen: Observation, judgement: Judgement) -> Observation:
         """If the frame has lost a part, its new buttons are pressed, to see whether one brings that out."""

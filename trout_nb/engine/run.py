@@ -16,7 +16,7 @@ from trout_nb.engine.replay import outcome_of
 from trout_nb.model.errors import SetupError
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Picture
-from trout_nb.model.scenario import Choice, Scenario
+from trout_nb.model.scenario import PLACES, Choice, Scenario, Where, known_at
 from trout_nb.model.settings import Deployment
 from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.verdict import Evidence, Obstacle, Outcome, RunRecord, summed
@@ -38,13 +38,13 @@ async def run(
     """Replays what is chosen, and reports the rest of `suite` as skipped. What fails is tried on `base` too."""
     started, clock = datetime.now(UTC), time.monotonic()
     run_id = f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    live = [scenario for scenario in suite if scenario.where == "live"]
-    chosen = [scenario for scenario in live if scenario.id in choice.reasons]
-    off = [scenario for scenario in chosen if not scenario.is_on(job.deployment.devices)]
-    batch = await replay_policies(
-        job, suite, [s for s in suite if s.kind == "policy" and s.id in choice.reasons]
-    )
-    batch += await _afresh(job, live, [s for s in chosen if s.is_on(job.deployment.devices)], replay)
+    chosen = [scenario for scenario in suite if scenario.id in choice.reasons]
+    visits = [scenario for scenario in chosen if scenario.kind != "policy"]
+    off = [scenario for scenario in visits if not scenario.is_on(job.deployment.devices)]
+    batch = await replay_policies(job, suite, [scenario for scenario in chosen if scenario.kind == "policy"])
+    for where in PLACES:
+        here = [s for s in visits if s.where == where and s.is_on(job.deployment.devices)]
+        batch += await _afresh(job, where, suite, here, replay)
     judged = {outcome.id: outcome for outcome in batch.outcomes}
     said = [*choice.notes, *job.deployment.notes, *batch.notes]
     if off:
@@ -52,13 +52,16 @@ async def run(
             f"The {off[0].device}'s scenarios were left out, since `devices` in config.yaml lacks it."
         )
     if base:
-        failed = {s.id: s for s in live if s.id in judged and judged[s.id].failures}
-        on_base = (await _afresh(replace(job, deployment=base), live, [*failed.values()], replay)).outcomes
+        # The sandbox has this folder's migrations whichever front end it serves, so a base can excuse nothing there.
+        failed = {s.id: s for s in known_at("live", suite) if s.id in judged and judged[s.id].failures}
+        on_base = (
+            await _afresh(replace(job, deployment=base), "live", suite, [*failed.values()], replay)
+        ).outcomes
         judged |= {
             b.id: differential.compared_with_base(failed[b.id], judged[b.id], b, base.name) for b in on_base
         }
         said += differential.doubts(on_base, base.name)
-    if chosen and job.deployment.disposable and not job.deployment.reset:
+    if known_at("live", chosen) and job.deployment.disposable and not job.deployment.reset:
         said.append(_LEFTOVERS)
     for scenario_id, outcome in judged.items():
         evidence = _evidence(job, run_id, outcome, batch.pictures.get(scenario_id))
@@ -110,14 +113,16 @@ def _result(scenario: Scenario, judged: Outcome | None) -> Outcome:
     )
 
 
-async def _afresh(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scenario], replay: Replay) -> Batch:
+async def _afresh(
+    job: Job, where: Where, suite: Sequence[Scenario], chosen: Sequence[Scenario], replay: Replay
+) -> Batch:
     if not chosen:
         return Batch()
     try:
-        await job.reset()
+        await (job := job.at(where)).reset()
     except Obstacle as obstacle:
         return Batch.unjudged(chosen, obstacle.classification, str(obstacle))
-    return await replay(job, suite, chosen)
+    return await replay(job, known_at(where, suite), chosen)
 
 
 def _evidence(job: Job, run_id: str, outcome: Outcome, picture: Picture | None) -> Evidence | None:

@@ -51,10 +51,14 @@ class ProjectSandbox:
                 known = await self._with_lite(lambda assembler: self._refresh(assembler, stored))
         return self._with_lacks(known)
 
-    async def record(self) -> SandboxRecord:
-        """Of the seed as it is stored, with any later migrations run over it."""
+    def seed(self) -> Seed:
         if (seed := self._seeds.seed()) is None:
             raise SetupError("no_sandbox", "The project has no sandbox.", "Set it up: trout sandbox")
+        return seed
+
+    async def record(self) -> SandboxRecord:
+        """Of the seed as it is stored, with any later migrations run over it."""
+        seed = self.seed()
         return self._with_lacks(
             self._recall(seed) or await self._with_lite(lambda it: self._survey(it, seed))
         )
@@ -101,9 +105,13 @@ class ProjectSandbox:
         return record
 
     def _file(self, seed: Seed) -> Path:
-        """Named by all that the record follows from, the sandbox's own code included."""
-        own = sorted(
-            path for path in Path(trout_nb.sandbox.__file__).parent.rglob("*.*") if path.suffix != ".pyc"
-        )
-        parts = [self.blueprint.digest.encode(), ascii(seed).encode(), *(path.read_bytes() for path in own)]
-        return self._cache / f"{hashlib.sha256(b''.join(parts)).hexdigest()[:20]}.json"
+        return self._cache / f"{digest_of(self.blueprint, seed)}.json"
+
+
+def digest_of(blueprint: Blueprint, seed: Seed) -> str:
+    """Of all that a sandbox follows from, its own code included."""
+    own = sorted(
+        path for path in Path(trout_nb.sandbox.__file__).parent.rglob("*.*") if path.suffix != ".pyc"
+    )
+    parts = [blueprint.digest.encode(), ascii(seed).encode(), *(path.read_bytes() for path in own)]
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:20]

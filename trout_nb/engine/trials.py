@@ -10,8 +10,9 @@ from functools import cache, partial
 from importlib.metadata import version
 
 from trout_nb.baseline import exploration, samples
+from trout_nb.baseline.in_sandbox import Repeat
 from trout_nb.baseline.judge import judge
-from trout_nb.baseline.learn import RECORDINGS, Unlearnable, learn
+from trout_nb.baseline.learn import RECORDINGS, Unlearnable
 from trout_nb.baseline.refusal import stayed
 from trout_nb.engine.job import Job
 from trout_nb.engine.record import Recorded, record
@@ -41,7 +42,7 @@ class Trials:
         self, job: Job, visitor: Visitor, baseline: Mapping[tuple[object, ...], Scenario], anew: bool
     ) -> None:
         """With `anew`, nothing is used again but what this build made before it was stopped."""
-        self.recordings = Recordings(job.folder.root)
+        self.recordings = Recordings(job.folder.root, job.where)
         self.subjects: list[Subject] = []
         self._job = job
         self._visitor = visitor
@@ -111,7 +112,9 @@ class Trials:
         app, control = self._visitor.app, subject.kind == "interaction" and not first.trouble
         worth = exploration.as_recorded(subject, first, app) if control else subject
         try:
-            return worth, learn(worth, [first], app) if worth else None
+            return worth, self._visitor.learn(worth, [first]) if worth else None
+        except Repeat:
+            return None, None
         except Unlearnable:
             return None if control else worth, None
 
@@ -140,16 +143,17 @@ class Trials:
             scenario
             and scenario.kind == "screen"
             and stayed(first)
-            and not (scenario.refused or scenario.lead)
+            and not (scenario.refused or scenario.lead or scenario.path)
         )
+        is_held_back = isinstance(outcome, Unlearnable) and not isinstance(outcome, Repeat)
         trial = Trial(
             subject=subject,
             # What differs from the baseline is recorded again each time, so that its draft says what is true today.
             fingerprint="" if failures else fingerprint(scenario),
             build=self._state.id,
             scenario=scenario,
-            held_back=subject.held_back(str(outcome)) if isinstance(outcome, Unlearnable) else None,
-            offers=exploration.offers(subject, takes, app) if scenario or subject.steps else (),
+            held_back=subject.held_back(str(outcome)) if is_held_back else None,
+            offers=exploration.offers(subject, takes, app) if scenario or subject.steps or first.seed else (),
             opens_dialog=bool(scenario) and exploration.opens_dialog(first),
             limit=exploration.limit_on(subject, first, app) if scenario else "",
             looks=_digest(subject.role, subject.device, first.texts, sorted(first.looks)) if distinct else "",

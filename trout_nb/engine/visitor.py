@@ -5,21 +5,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from trout_nb.baseline import flaws, samples
+from trout_nb.baseline import flaws, in_sandbox, samples
 from trout_nb.baseline.checks import privacy
 from trout_nb.baseline.checks.effects import column_reads
 from trout_nb.baseline.checks.finds import Finds
 from trout_nb.baseline.checks.interface import HasElement
 from trout_nb.baseline.checks.replies import Reply
 from trout_nb.baseline.judge import judge
+from trout_nb.baseline.learn import learn
 from trout_nb.baseline.targets import Doubts
 from trout_nb.deployment.browser import Browser
 from trout_nb.deployment.tab import Focus
 from trout_nb.engine.database import DatabaseReader
 from trout_nb.model import routes
 from trout_nb.model.app_index import AppIndex
+from trout_nb.model.check import Takes
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Element, Exchange, Flaw, Observation, words
+from trout_nb.model.observation import Exchange, Observation, Part, words
 from trout_nb.model.scenario import IdSource, Scenario, Subject
 from trout_nb.model.settings import Deployment
 from trout_nb.model.source_index import SourceIndex
@@ -43,6 +45,8 @@ class Visitor:
         """Every visit is kept for `reuse`. Otherwise only those are that `keep` is given."""
         self._recorded_source = recorded_source if recorded_source not in (None, app.source) else None
         self._samples = deployment.samples
+        self._backend = deployment.backend
+        self._live: list[Scenario] = []
         self._offers: dict[tuple[str, str], Observation] = {}
         self._turns: dict[tuple[str, str], asyncio.Lock] = {}
         self._kept: dict[Visit, Observation] = {}
@@ -54,16 +58,19 @@ class Visitor:
         """What the baseline is judged with, whatever the folder holds today."""
         return self.app.using(self._recorded_source or self.app.source)
 
-    @property
-    def source_gained(self) -> SourceIndex:
+    def gained_by(self, earlier: SourceIndex | None) -> SourceIndex:
         """The source as the baseline was recorded with it, and what has been learned from today's."""
-        earlier = self._recorded_source
         return earlier.gaining(self.app.source, self.app.asked) if earlier else self.app.source
+
+    def learn(self, subject: Subject, takes: Takes) -> Scenario:
+        scenario = learn(subject, takes, self.app)
+        return in_sandbox.without_repeats(scenario, self._live) if self._backend else scenario
 
     def safe_routes(self) -> list[str]:
         return [route for route in self.app.routes if not self.doubts.of_screen(route)]
 
     def note_baseline(self, suite: Sequence[Scenario]) -> None:
+        self._live = [scenario for scenario in suite if scenario.where == "live"]
         self.app.recorded.update(scenario.target for scenario in suite)
         for screen in (scenario for scenario in suite if scenario.kind == "screen"):
             headings = [c for c in screen.checks_of(HasElement) if c.role == "heading" and not c.frame]
@@ -98,8 +105,8 @@ class Visitor:
         """The paths at which `subject` can be visited now. Empty if there is no row for it."""
         if subject.is_table:
             return await self.database.hidden_rows(subject)
-        if subject.placeholder:
-            return [routes.placeholder(subject.target)]
+        if subject.path or subject.placeholder:
+            return [subject.path or routes.placeholder(subject.target)]
         return await self._paths(subject.target, subject.owner or subject.role, subject.lead)
 
     async def observe(
@@ -149,7 +156,7 @@ class Visitor:
 
     def _culprit(
         self, scenario: Scenario, stored: Callable[[Observation], Observation], seen: Observation
-    ) -> Flaw | Element | None:
+    ) -> Part | None:
         return judge(scenario, stored(seen), self.as_recorded).culprit
 
     async def _make(
@@ -161,6 +168,8 @@ class Visitor:
         if kept and (kept.picture or visit.base or not picture) and (kept.sabotaged or not visit.sabotage):
             return replace(kept, visit=visit)
         seen = await self.browser.observe(visit, self.app.legible if picture else None, focus)
+        if self._backend:
+            seen = replace(seen, seed=in_sandbox.seed_behind(seen, self._backend.digests))
         if self.keeps_all or (reuse and visit.base == "api" and "://" in visit.path):
             self.keep(seen)
         return seen

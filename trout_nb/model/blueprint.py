@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from trout_nb.model.map import DataOperation, ForeignKey
@@ -97,6 +97,11 @@ class Blueprint:
     @property
     def last_migration(self) -> str:
         return self.migrations[-1].migration if self.migrations else ""
+
+    @property
+    def without_source(self) -> "Blueprint":
+        """All that a stored seed needs, and light enough to send to a worker."""
+        return replace(self, shape_of=Blueprint.shape_of, file_that_creates=Blueprint.file_that_creates)
 
     def operations_on(self, name: str) -> list[DataOperation]:
         """Those that are made as a user, on a table or a function."""

@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from trout_nb.model.app_index import AppIndex
-from trout_nb.model.observation import Element, Flaw, Observation
+from trout_nb.model.observation import Observation, Part
 from trout_nb.model.record import Record
 from trout_nb.model.visit import Sabotage
 
@@ -64,6 +64,7 @@ class Blame(IntEnum):
     EFFECT = 50
     LAYOUT = 55
     INTERFACE = 60
+    VALUES = 65
     DATA = 70
     DETAIL = 90
 
@@ -85,7 +86,7 @@ class Miss:
     """The check held with this very data, so a row with other data cannot excuse it."""
     source: str = ""
     """The file and line to look at, if the check knows better than the scenario."""
-    about: Flaw | Element | None = field(default=None, compare=False)
+    about: Part | None = field(default=None, compare=False)
     """The part of the observation that the picture is to point at."""
 
 
@@ -117,6 +118,8 @@ class Check(Record, ABC):
     is_effect: ClassVar[bool] = False
     """A step that it is learned from does something."""
     expects_refusal: ClassVar[bool] = False
+    for_live_data: ClassVar[bool] = False
+    """It makes do with data that keeps changing. The sandbox compares values exactly instead."""
 
     expect: str
     """What it expects, in words. Those are for people, and no logic reads them."""

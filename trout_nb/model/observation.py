@@ -98,6 +98,29 @@ class Row:
 
 
 @dataclass(frozen=True, repr=False)
+class Cell:
+    """A run of text, or a field's value, in a sandbox visit."""
+
+    text: str
+    region: Region = "main"
+    rows: tuple[int, ...] = ()
+    joint: int = 0
+    """How deep in the page lies the nearest element that also holds the cell before it."""
+    name: str = ""
+    """Of its column or its field."""
+    pressable: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    """What one line, one set of bars or all the progress bars of a screen plot."""
+
+    manner: Literal["values", "shares", "drawn", "percent"]
+    """`shares` come in no order. Of what is `drawn`, only the proportions are known."""
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True, repr=False)
 class Flaw:
     """Something that is on the screen and cannot be read or reached."""
 
@@ -113,6 +136,10 @@ class Flaw:
     pixels: int = 0
     with_less_data: bool = True
     """It is still there when the screen's data is cut short."""
+
+
+Part = Flaw | Element | Cell
+"""Something on a screen that a picture can point at."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -210,6 +237,10 @@ class Observation:
     frame_texts: tuple[str, ...] = ()
     entries: tuple[str, ...] = ()
     """What the fields hold. Never a password."""
+    cells: tuple[Cell, ...] = ()
+    series: tuple[Series, ...] = ()
+    seed: dict[str, str] | None = None
+    """In the sandbox: for each table or function that the visit read, a digest of the seed behind it."""
     alerts: tuple[Alert, ...] = ()
     """Each one that showed at any time."""
     violations: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, StringConstraints, model_validator
@@ -16,6 +16,7 @@ from trout_nb.model.visit import Base, Device, Step
 Kind = Literal["screen", "endpoint", "interaction", "write", "authorization", "policy"]
 
 Where = Literal["live", "sandbox"]
+PLACES: tuple[Where, ...] = ("live", "sandbox")
 
 MIGRATIONS = "supabase/migrations"
 """The target of the policy scenario that answers for all that no table's own does."""
@@ -52,6 +53,8 @@ class Subject(Record):
     base: Base | None = None
     steps: tuple[Step, ...] = ()
     lead: IdSource | None = None
+    path: Annotated[str, StringConstraints(pattern=r"^(/|$)")] = ""
+    """In the sandbox, the address of the one row that a route with parameters is opened with."""
     placeholder: bool = False
     """The visit is refused whatever the id, so it needs no real one."""
     source: str = ""
@@ -72,13 +75,18 @@ class Subject(Record):
             self.role,
             self.owner,
             self.steps,
-            *filter(None, [self.hidden, self._phone]),
+            *filter(None, [self.hidden, self._phone, self._sandbox, self.path]),
         )
 
     @property
     def _phone(self) -> str:
         """What tells it from the same on a desktop, which goes unsaid."""
         return "" if self.device == "desktop" else self.device
+
+    @property
+    def _sandbox(self) -> str:
+        """What tells it from the same visit to the live app."""
+        return "sandbox" if self.where == "sandbox" and self.kind != "policy" else ""
 
     def is_on(self, devices: Collection[Device]) -> bool:
         """An endpoint or a table is the same on any device."""
@@ -99,7 +107,11 @@ class Subject(Record):
             return "the database" if self.target == MIGRATIONS else named(self.target)
         who = {"anonymous": "signed out", "primary": "signed in"}.get(self.role, f"signed in as {self.role}")
         after = f", after {' and '.join(map(str, self.steps[:steps]))}" if steps else ""
-        return f"{self.target}, {who}{self._phone and f', on a {self._phone}'}{after}"
+        return f"{', '.join([self.target, who, *self._setting])}{after}"
+
+    @property
+    def _setting(self) -> list[str]:
+        return [*filter(None, [self._phone and f"on a {self._phone}", self._sandbox and "in the sandbox"])]
 
     @property
     def without_checks(self) -> "Subject":
@@ -112,7 +124,7 @@ class Subject(Record):
 
     def held_back(self, reason: str) -> "HeldBack":
         after = f"after {' and '.join(map(str, self.steps))}, " if self.steps else ""
-        reason = f"{self._phone and f'on a {self._phone}, '}{after}{reason}"
+        reason = ", ".join([*self._setting, after + reason])
         return HeldBack(target=self.target, role=self.role, kind=self.kind, reason=reason)
 
     def make_id(self, unique: bool = False) -> str:
@@ -124,7 +136,7 @@ class Subject(Record):
         if unique or len(slug.encode()) > 120:
             slug = f"{slug[:30]}-{hashlib.sha256(repr(self.key).encode()).hexdigest()[:6]}"
         role = "" if self.kind == "policy" else f"-{self.role}"
-        return f"{self.kind}-{slug}{role}{self._phone and f'-{self._phone}'}"
+        return "-".join([f"{self.kind}-{slug}{role}", *filter(None, [self._phone, self._sandbox])])
 
 
 class Scenario(Subject):
@@ -137,6 +149,10 @@ class Scenario(Subject):
     third_parties: tuple[str, ...] = ()
     stopped: tuple[str, ...] = ()
     """The GETs that the guard stopped when it was recorded, because they may do more than read."""
+    lacks: tuple[str, ...] = ()
+    """What it asked for when it was recorded, and the sandbox does not have."""
+    seed: dict[str, str] = Field(default_factory=dict)
+    """For each table or function that it reads in the sandbox, a digest of the seed behind it."""
     ignores: tuple[str, ...] = ()
     catches: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()
@@ -157,6 +173,11 @@ class Scenario(Subject):
         if any((check.step or 0) > len(self.steps) for check in self.checks):
             raise ValueError("A check names a `step` that the scenario does not have")
         return self
+
+
+def known_at(where: Where, suite: Iterable[Scenario]) -> list[Scenario]:
+    """The scenarios that bear on a visit. Those in the sandbox lean on the live ones."""
+    return [scenario for scenario in suite if scenario.kind != "policy" and scenario.where in ("live", where)]
 
 
 def upgraded(version: object, stored: dict[str, Any]) -> dict[str, Any]:

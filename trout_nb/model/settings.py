@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, JsonValue, model_validator
 
+from trout_nb.model.backend import Backend
 from trout_nb.model.errors import SetupError
 from trout_nb.model.record import Record
 from trout_nb.model.urls import clean_url, host_of, socket_of
@@ -107,6 +108,8 @@ class Found(Record):
     """What a look found out once and later steps remember."""
 
     sign_in: str | None = None
+    sandbox_sign_in: str | None = None
+    """The form that takes the sandbox's accounts. Without one, the sandbox issues their sessions."""
     hash_routes: bool = False
     cookies: dict[str, str] = Field(default_factory=dict)
     """The short choices that the app made for a visitor, such as the variant of an A/B test. Every visit has them."""
@@ -142,6 +145,8 @@ class Deployment:
     guest: bool = False
     """The URL is no entrypoint's, so it is visited signed out."""
     notes: tuple[str, ...] = ()
+    backend: Backend | None = None
+    """The sandbox, if that answers in Supabase's place."""
 
     def lists(self, method: str, path: str) -> bool:
         """Whether `reads` has it: as `POST /path`, `GET /path`, `/path`, or the name of an RPC or an edge function."""

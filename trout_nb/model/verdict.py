@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Literal
 
 from trout_nb.model.record import Record
-from trout_nb.model.scenario import Kind, Shard, Where
+from trout_nb.model.scenario import PLACES, Kind, Shard, Where
 from trout_nb.model.visit import ANONYMOUS, Device
 
 Classification = Literal[
@@ -125,7 +125,7 @@ class Cause(Record):
 class BlockedRequest(Record):
     method: str
     url: str
-    reason: Literal["write", "sign_out", "third_party", "socket", "unproven"]
+    reason: Literal["write", "sign_out", "third_party", "socket", "unproven", "not_in_sandbox"]
     """`unproven` is a GET that was stopped because nothing shows that it only reads."""
     count: int = 1
 
@@ -198,7 +198,7 @@ def summed(requests: Iterable[BlockedRequest]) -> tuple[BlockedRequest, ...]:
 
 def too_little(results: Sequence[Outcome]) -> str | None:
     """Why the results are too few for a pass, if they are. The sandbox's make up for no live ones."""
-    places = ([result for result in results if result.where == where] for where in get_args(Where))
+    places = ([result for result in results if result.where == where] for where in PLACES)
     return next(filter(None, map(_too_little, places)), None)
 
 

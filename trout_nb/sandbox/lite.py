@@ -16,6 +16,7 @@ from typing import IO, Any, Self, cast
 
 from playwright._impl._driver import compute_driver_executable
 
+from trout_nb.model.backend import Answer
 from trout_nb.model.debugging import chosen
 from trout_nb.model.errors import InconclusiveError
 from trout_nb.model.events import Listener
@@ -46,13 +47,6 @@ class Refused(Exception):
 
 class Stopped(InconclusiveError):
     """The process has ended, by itself or because a call took too long."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    headers: dict[str, str]
-    body: bytes
 
 
 def empty_image(home: Path, listener: Listener) -> Path:
@@ -142,13 +136,13 @@ class Lite:
 
     def fetch(
         self, method: str, path: str, headers: Mapping[str, str] | None = None, body: bytes = b""
-    ) -> Reply:
+    ) -> Answer:
         """A request to Auth, PostgREST or Storage. It gets the sandbox's key."""
         sent = {**{name.lower(): value for name, value in (headers or {}).items()}, "apikey": KEY}
         reply = self._call(
             "fetch", method=method, path=path, headers=sent, body=base64.b64encode(body).decode()
         )
-        return Reply(reply["status"], reply["headers"], base64.b64decode(reply["body"]))
+        return Answer(reply["status"], reply["headers"], base64.b64decode(reply["body"]))
 
     def keep(self) -> None:
         """Makes the present rows those that `reset` goes back to."""

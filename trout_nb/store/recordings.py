@@ -20,7 +20,7 @@ from trout_nb.model.observation import Observation, Picture
 from trout_nb.model.record import Record
 from trout_nb.model.recording import Recording, Trial
 from trout_nb.model.redaction import without_secrets
-from trout_nb.model.scenario import Subject
+from trout_nb.model.scenario import Subject, Where
 from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.verdict import RunRecord
 from trout_nb.store import home
@@ -44,9 +44,10 @@ class BuildState(Record):
 
 
 class Recordings:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, where: Where = "live") -> None:
+        """A build keeps what it saw in each place apart."""
         self._path = home.of_project(root) / "recordings"
-        self._build = self._path / "build"
+        self._build = self._path / ("build" if where == "live" else f"build-{where}")
 
     def build_state(self) -> BuildState | None:
         return _load(self._build / "state.json.gz", BuildState)
@@ -121,7 +122,7 @@ class Recordings:
         last = [file for file in runs if file.parent == self._runs()[-1] / "other"] if excess > 0 else []
         built = [
             file
-            for file in self._build.glob("*")
+            for file in self._path.glob("build*/*")
             if not file.name.endswith(("trial.json.gz", "state.json.gz"))
         ]
         for file in (*(file for file in runs if file not in last), *built, *last):

@@ -87,6 +87,7 @@ class ShowsField(Check):
     occasions = ON_CONTENT
     blame = Blame.DATA + 1
     varies_by_row = reads_whole_page = True
+    for_live_data = True
 
     request: str
     query: str = ""
@@ -149,6 +150,7 @@ class HasRows(Check):
     blame = Blame.DATA
     fault = faults.CONTENT_REMOVED
     varies_by_row = reads_whole_page = True
+    for_live_data = True
 
     field: str = ""
     """A fetched field whose words stand in the rows."""

@@ -24,6 +24,7 @@ class EachRowOnce(Check):
     occasions = frozenset({Occasion.SCREEN})
     blame = Blame.DATA + 10
     fault = Fault("every row shown twice", lambda seen: replace(seen, rows=seen.rows * 2))
+    for_live_data = True
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:

@@ -73,6 +73,7 @@ class Format(Check):
     blame = Blame.DATA + 7
     fault = faults.CONTENT_REMOVED
     varies_by_row = reads_whole_page = True
+    for_live_data = True
 
     format: str
     in_rows: bool = False
@@ -112,6 +113,7 @@ class Figure(Check):
     occasions = ON_CONTENT
     blame = Blame.DATA + 8
     varies_by_row = reads_whole_page = True
+    for_live_data = True
 
     label: str
 

@@ -129,6 +129,7 @@ class OnlyMatchingRows(Check):
     kind = "only"
     occasions = frozenset({Occasion.SCREEN})
     blame = Blame.DATA + 5
+    for_live_data = True
 
     request: str
     field: str
@@ -174,6 +175,7 @@ class Order(Check):
     kind = "order"
     occasions = ON_ANY_PAGE
     blame = Blame.DATA + 6
+    for_live_data = True
 
     request: str
     field: str

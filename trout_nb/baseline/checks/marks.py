@@ -65,6 +65,7 @@ class Mark(Check):
     occasions = frozenset({Occasion.SCREEN})
     blame = Blame.DATA + 4
     reads_whole_page = True
+    for_live_data = True
 
     request: str
     label: str

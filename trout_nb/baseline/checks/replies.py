@@ -82,6 +82,7 @@ class Reply(Check):
     kind = "reply"
     occasions = ON_CONTENT | {Occasion.ENDPOINT}
     blame = Blame.ARRIVAL + 2
+    for_live_data = True
 
     request: str
     query: str = ""

@@ -120,6 +120,7 @@ class Total(Check):
     occasions = frozenset({Occasion.SCREEN})
     blame = Blame.DATA + 9
     reads_whole_page = True
+    for_live_data = True
 
     label: str
     same_data: str

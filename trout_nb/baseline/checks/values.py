@@ -100,6 +100,7 @@ class Value(Check):
     occasions = ON_CONTENT
     blame = Blame.DATA + 3
     varies_by_row = reads_whole_page = True
+    for_live_data = True
 
     request: str
     field: str

@@ -15,12 +15,15 @@ if (visit.seeded) {
 
 // The clock is shifted. Sign-in libraries time their tokens by Date.now(), so that moves only when
 // the session's expiry can be moved with it, which storage does below.
-const nowShift = visit.wholeClock ? visit.clockShift : 0;
+// In the sandbox it starts from the moment by which the sandbox's tokens are timed too.
 const RealDate = Date;
+const clockShift = visit.moment ? visit.moment - RealDate.now() : visit.clockShift;
+const nowShift = visit.wholeClock || visit.moment ? clockShift : 0;
+const expiryShift = visit.moment ? 0 : nowShift;
 const shiftedNow = () => RealDate.now() + Math.ceil(clock.skew) + nowShift;
 window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
   construct: (target, args, subclass) =>
-    Reflect.construct(target, args.length ? args : [shiftedNow() - nowShift + visit.clockShift], subclass),
+    Reflect.construct(target, args.length ? args : [shiftedNow() - nowShift + clockShift], subclass),
   get: (target, key) => (key === "now" ? shiftedNow : target[key]),
 });
 
@@ -45,7 +48,7 @@ if (visit.isolate) {
       : value;
   Storage.prototype.getItem = function (key) {
     if (this === localStorage && Object.hasOwn(aside.items, key)) return aside.items[key];
-    const value = moveExpiry(getItem.call(this, key), nowShift);
+    const value = moveExpiry(getItem.call(this, key), expiryShift);
     // Supabase throws a renewed session away if the stored one changed meanwhile, as another tab's would.
     if (this === localStorage && value?.includes("refresh_token")) {
       aside.items[key] = value;
@@ -60,7 +63,7 @@ if (visit.isolate) {
       const tokenOf = (text) => text?.match(/"access_token":"[^"]+"/)?.[0];
       const renewed = !tokenOf(String(value)) || tokenOf(String(value)) !== tokenOf(this.getItem(key));
       if (renewed) setItem.call(this, key, value);
-      aside.items[key] = moveExpiry(String(value), renewed ? nowShift : 0);
+      aside.items[key] = moveExpiry(String(value), renewed ? expiryShift : 0);
     } else {
       aside.items[key] = String(value);
     }

@@ -10,6 +10,11 @@ const MASK_STYLE = `
 
 // Every run of text that is not in `legible` is masked, also one that appears later. Gives the visible area.
 trout.mask = (legible) => {
+  if (legible) maskAllBut(legible);
+  return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
+};
+
+function maskAllBut(legible) {
   const allowed = new Set(legible);
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(MASK_STYLE);
@@ -30,5 +35,4 @@ trout.mask = (legible) => {
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   paint();
   new MutationObserver(paint).observe(document, { childList: true, subtree: true, characterData: true });
-  return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };
-};
+}

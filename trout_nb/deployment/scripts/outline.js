@@ -25,14 +25,17 @@ function opensOnClick(row) {
 
 function readPage() {
   const page = { elements: [], rows: [], texts: [], frame_texts: [], entries: [], spinners: 0 };
-  const [nodes, rowNodes, forms, banners, intruders] = [[], [], [], [], []];
+  const [nodes, rowNodes, forms, banners, intruders, runs] = [[], [], [], [], [], []];
   let [budget, groups] = [MAX_NODES, 0];
 
   function note(node, role, region, rows) {
     const pieces = nameOf(node, role);
     const form = ["textbox", "button", "combobox", "checkbox"].includes(role) ? formOf(node) : null;
     if (form && !forms.includes(form)) forms.push(form);
-    if (role === "textbox" && node.value && !isPassword(node)) page.entries.push(squeeze(node.value));
+    if (role === "textbox" && node.value && !isPassword(node)) {
+      page.entries.push(squeeze(node.value));
+      runs.push({ text: page.entries.at(-1), node, region, rows, name: pieces.join(" ") });
+    }
     nodes.push(node);
     page.elements.push({
       role, region, rows, pieces,
@@ -82,6 +85,7 @@ function readPage() {
     eachChild(node, (text) => {
       if (text.length < 60 && says(text, "loading")) page.spinners++;
       (region === "frame" ? page.frame_texts : page.texts).push(text);
+      runs.push({ text, node, region, rows });
       for (const row of rows) if (page.rows[row].texts.length < 30) page.rows[row].texts.push(text);
     }, (child) => visitNode(child, region, rows, groupOf.get(likeness(child))));
     span.push(page.texts.length);
@@ -98,7 +102,7 @@ function readPage() {
   });
   Object.assign(trout, { nodes, rowNodes, forms });
   page.title = squeeze(document.title);
-  Object.assign(page, trout.troubles?.());
+  Object.assign(page, trout.troubles?.(), trout.readExactly?.(runs));
   page.limit = budget < 0 ? `only its first ${MAX_NODES.toLocaleString("en-US")} elements were read` : "";
   page.styled = Boolean(document.body) && !/^"?Times/.test(getComputedStyle(document.body.querySelector("h1, h2, p, a") ?? document.body).fontFamily);
   return { page, dismissed: dismiss(banners, intruders) };

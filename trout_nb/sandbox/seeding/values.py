@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import Any
 
+from trout_nb.model.backend import PICTURES
 from trout_nb.model.blueprint import Shape
 from trout_nb.model.seed import SeedAccount
 from trout_nb.sandbox.catalog import Column
 from trout_nb.sandbox.seeding.words import WORDS, entry_for, singular, snake, suggests
-
-PICTURES = "https://sandbox.test/pictures"
 
 _TURNS = len(WORDS["words"])
 _SIZE_OFFSET = 4
@@ -117,10 +116,11 @@ class Values:
         elif suggests(name, "ahead"):
             # The first rows have begun, as a current subscription or offer has.
             offset = timedelta(days=-1 - turn if number % 2 == 0 else turn)
+        elif "creat" in name.lower():
+            offset = -timedelta(hours=number % _TURNS * 53 + 3)
         else:
-            offset = -timedelta(
-                hours=number % _TURNS * 53 + 3 if "creat" in name.lower() else number % _TURNS * 24 + 1
-            )
+            # Some fall on another day in UTC than in the browser's zone.
+            offset = -timedelta(days=number % _TURNS, hours=1 if kind == "date" else 1 + number % 3 * 7)
         moment = self.moment + offset
         return moment.date().isoformat() if kind == "date" else moment.isoformat()
 

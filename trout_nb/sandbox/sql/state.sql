@@ -47,7 +47,9 @@ create function trout.keep() returns void language sql as $$
   insert into trout.kept
   select oid, trout.rows_of(oid), trout.digest_of(oid) from pg_class
   where relkind = 'r' and relpersistence <> 't'
-    and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema', 'trout');
+    and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema', 'trout')
+    -- Whoever has signed in stays so.
+    and oid not in ('auth.sessions'::regclass, 'auth.refresh_tokens'::regclass);
   delete from trout.kept_sequences;
   insert into trout.kept_sequences select seqrelid, pg_sequence_last_value(seqrelid), seqstart from pg_sequence;
 $$;

@@ -1,0 +1,49 @@
+"""Takes a sandbox visit's requests for Supabase to the sandbox, and keeps the sandbox's tokens from anyone else."""
+
+import json
+import re
+from urllib.parse import unquote
+
+from trout_nb.deployment.request import Request
+from trout_nb.model.backend import PICTURES, Answer, Backend, Call
+from trout_nb.model.settings import Account
+
+_ROOT = re.compile(r"^.*?(?=/(rest|auth|storage)/v1/)")
+_TOKENS = ("access_token", "refresh_token")
+_OF_THE_BROWSER = ("cookie", "origin", "referer", "user-agent", "sec-", "apikey")
+
+
+class Diversion:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._issued: set[str] = set()
+
+    async def answer(self, request: Request, written: list[Call]) -> Answer | None:
+        """None if the sandbox is down."""
+        if request.url.startswith(PICTURES):
+            return await self._send(Call("GET", request.url), written)
+        headers = {n: v for n, v in request.headers.items() if not n.startswith(_OF_THE_BROWSER)}
+        if headers.get("authorization") == f"Bearer {request.headers.get('apikey')}":
+            # A visitor's token is production's own key, which the sandbox could not verify.
+            del headers["authorization"]
+        call = Call(request.method, _ROOT.sub("", request.url), headers, request.body)
+        return await self._send(call, written)
+
+    async def session_of(self, account: Account) -> str:
+        """As supabase-js stores it. Empty if the sandbox issues none."""
+        body = json.dumps({"email": account.identifier, "password": account.password}).encode()
+        call = Call("POST", "/auth/v1/token?grant_type=password", {"content-type": "application/json"}, body)
+        answer = await self._send(call, [])
+        return answer.body.decode() if answer and answer.status == 200 else ""
+
+    def is_in(self, request: Request) -> bool:
+        """Whether the request holds a token of the sandbox's."""
+        sent = unquote("\n".join([request.url, *request.headers.values()]))
+        return any(token in sent for token in self._issued)
+
+    async def _send(self, call: Call, written: list[Call]) -> Answer | None:
+        answer = await self._backend.answer(call, written)
+        if answer and call.path.startswith("/auth/") and b"_token" in answer.body and answer.status == 200:
+            session = json.loads(answer.body)
+            self._issued.update(session[name] for name in _TOKENS if session.get(name))
+        return answer

@@ -1,0 +1,66 @@
+"""Finds the screens that are worth recording in the sandbox, with its own accounts and rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from trout_nb.baseline import plan, samples
+from trout_nb.baseline.in_sandbox import worth_visiting
+from trout_nb.baseline.learn import RECORDINGS
+from trout_nb.engine.job import Job
+from trout_nb.engine.probe import Prober
+from trout_nb.engine.visitor import Visitor
+from trout_nb.model.map import Map
+from trout_nb.model.scenario import HeldBack, Scenario, Subject
+from trout_nb.model.visit import ANONYMOUS
+
+_NAMED = 5
+
+
+@dataclass
+class Screens:
+    ready: list[Subject] = field(default_factory=list)
+    held_back: list[HeldBack] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def rendered_by_server(source: Map) -> list[HeldBack]:
+    subjects = (
+        Subject(kind="screen", target=screen.route, role=ANONYMOUS, where="sandbox")
+        for screen in source.screens
+        if screen.effects is not None
+    )
+    return [
+        subject.held_back("it would show production's data, as the server renders it") for subject in subjects
+    ]
+
+
+async def find_screens(job: Job, visitor: Visitor) -> Screens:
+    """A route with an id is recorded with a few of the seed's rows, each on its own."""
+    visitor.browser.seeks_form = True
+    survey, found = await Prober(job, visitor).screens(job.deployment.roles), Screens()
+    for probe in worth_visiting(survey, visitor.app):
+        paths = (
+            await visitor.paths(probe.subject)
+            if probe.subject.lead and not probe.subject.placeholder
+            else [""]
+        )
+        for path in dict.fromkeys(samples.spread(paths, RECORDINGS)):
+            found.ready.append(probe.subject.model_copy(update={"lead": None, "path": path}))
+    opened = {subject.target for subject in found.ready if not subject.placeholder}
+    blind = {p.subject.target: p.subject for p in reversed(survey.sorted()) if plan.is_blind(p, visitor.app)}
+    found.held_back = [
+        blind[one].held_back("no row was found to open it with") for one in sorted(blind.keys() - opened)
+    ]
+    found.notes = [f"In the sandbox: {obstacle.message}" for obstacle in survey.shut_out.values()]
+    learned, stored = visitor.browser.found, job.folder.facts().found
+    if "primary" in survey.roles and not learned.sign_in:
+        found.notes.append("No form took the sandbox's accounts, so it issued their sessions itself.")
+    kept = {"sandbox_sign_in": learned.sign_in, "hash_routes": learned.hash_routes}
+    job.folder.update_facts(found=stored.model_copy(update=kept))
+    return found
+
+
+def lacks_note(scenarios: Sequence[Scenario]) -> Iterator[str]:
+    if lacks := sorted({name for scenario in scenarios for name in scenario.lacks}):
+        more = f" and {len(lacks) - _NAMED} more" if len(lacks) > _NAMED else ""
+        yield f"Nothing in the sandbox answers {', '.join(lacks[:_NAMED])}{more}. Its screens were recorded without."

@@ -1,0 +1,45 @@
+"""What stands in for the app's Supabase in a sandbox visit. The browser is told no more of it than this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Protocol
+
+PICTURES = "https://sandbox.test/pictures"
+"""Where the seed's rows say that their pictures are."""
+
+ZONE = "America/Los_Angeles"
+"""The browser's. It is west of UTC, so that a date which is read as UTC shows as the day before."""
+
+
+@dataclass(frozen=True, repr=False)
+class Call:
+    method: str
+    path: str
+    """From `/rest/v1/` and the like on, with the query."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+class Backend(Protocol):
+    @property
+    def moment(self) -> datetime:
+        """At which its clock stands."""
+
+    @property
+    def digests(self) -> Mapping[str, str]:
+        """Of the seed's rows, by table."""
+
+    @property
+    def failure(self) -> str:
+        """Why it answers no more, once that is so."""
+
+    async def answer(self, call: Call, written: list[Call]) -> Answer | None:
+        """Answers from the seed and the visit's own `written`, to which it adds `call` if that writes."""
