@@ -67,7 +67,7 @@ class BaselineTools:
         """
         data = self._project.sandbox().to_dict()
         del data["policies"]
-        step = "Call build, and the policies join the baseline."
+        step = "Call build, and its scenarios join the baseline."
         if unsafe := [warning["subject"] for warning in data["warnings"] if warning["code"] in GRAVE]:
             step = f"Tell the user at once of the warnings about {some(unsafe)}. {step}"
         return reply(data, step)

@@ -41,7 +41,7 @@ def sandbox_panel(record: SandboxRecord) -> Panel:
     return Panel(
         "Sandbox",
         summary,
-        next_step="Commit .trout/sandbox/. Then build, and the policies join the baseline.",
+        next_step="Commit .trout/sandbox/. Then build, and its scenarios join the baseline.",
         alerts=[Item(_fidelity(record), "warn" if failed or record.warnings else "good")],
         sections=[
             Section("Unsafe or broken today", items=list(map(_hazard, hazards))),
