@@ -43,6 +43,23 @@ def test_a_wrong_value_or_order_could_show(built_club):
     assert len(orders) == 3
 
 
+def test_the_rows_are_as_many_and_as_varied_as_the_code_expects(project):
+    sql = """create table invoices (id serial primary key);
+    create table settings (id serial primary key, user_id uuid references auth.users);
+    create table costs (id serial primary key, category text, invoice_id integer references invoices);"""
+    code = """import { supabase } from "./client";
+    const COST_CATEGORIES = [{ value: "all" }, { value: "Food" }, { value: "Rent" }];
+    export const page = (from) => supabase.from("costs").select("*").range(from, from + 9);
+    export const mine = (id) => supabase.from("settings").select("*").eq("user_id", id).maybeSingle();
+    export const unbilled = () => supabase.from("costs").select("*").is("invoice_id", null);"""
+    app = project(**{"1_costs.sql": sql, "src/costs.ts": code})
+    app.sandbox()
+    costs = rows(app, "costs")
+    assert (len(costs), {row["category"] for row in costs}) == (22, {"Food", "Rent"})
+    assert 0 < sum(row.get("invoice_id") is None for row in costs) < 11
+    assert [row["user_id"] for row in rows(app, "settings")].count(accounts(app)["primary"]["id"]) == 1
+
+
 def test_a_profile_is_its_account_s_and_its_json_is_as_the_code_reads_it(built_club):
     primary = accounts(built_club)["primary"]
     [profile] = [row for row in rows(built_club, "profiles") if row["id"] == primary["id"]]

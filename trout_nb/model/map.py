@@ -101,6 +101,10 @@ class DataOperation(Item):
     """The columns to which a write may give null."""
     conflict: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
     """The columns by which an upsert finds its row."""
+    cut: int = Field(default=0, exclude=True, repr=False)
+    """After how many rows a `limit` or a `range` cuts it off."""
+    single: bool = Field(default=False, exclude=True, repr=False)
+    """It fails if more than one row matches."""
     screens: tuple[str, ...] = Field(default=(), exclude=True)
     """For a select, the routes whose code makes it."""
 

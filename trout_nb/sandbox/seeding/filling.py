@@ -17,6 +17,7 @@ _ROWS = {"primary": 4, "secondary": 3, BYSTANDER: 1}
 _ROWS_OF_A_ROLE = 2
 _ROWS_OF_NOBODY = 6
 _MOST_ROWS = 9
+_LONGEST_LIST = 22
 _SHIFTS = 4
 _CLASHES = ("23505", "23P01")
 
@@ -90,9 +91,13 @@ class Filler:
         )
 
     def _how_many(self, owner: SeedAccount | None) -> int:
-        """Enough for each status, and for each of the owner's parent rows to have a child."""
+        """Enough for each status, for each of the owner's parent rows to have a child, and for a second page."""
         maker = self._maker
-        if maker.describes_account or self._roles.holds_only_roles(self._table.name):
+        if (
+            maker.describes_account
+            or self._roles.holds_only_roles(self._table.name)
+            or self._is_read_as_one()
+        ):
             return 1
         rows = _ROWS.get(owner.role, _ROWS_OF_A_ROLE) if owner else _ROWS_OF_NOBODY
         if owner and owner.role != "primary":
@@ -105,7 +110,21 @@ class Filler:
         parents = 0
         if link := maker.owner_link or next(iter(maker.links), None):
             parents = len(maker.owned(link.parent, owner) if owner else self._around.rows(link.parent))
-        return min(max(rows, parents + 2, *statuses), _MOST_ROWS)
+        pages = (one.cut + 2 for one in self._around.blueprint.operations_on(self._table.name))
+        long_lists = (count for count in (parents, *pages) if count <= _LONGEST_LIST)
+        return max([min(max(rows, parents + 2, *statuses), _MOST_ROWS), *long_lists])
+
+    def _is_read_as_one(self) -> bool:
+        """The code expects one row for an account, as of its settings, though no key says so."""
+        link = self._maker.owner_link
+        owning = set(link.columns) if link and self._around.ownership.is_person(link) else set()
+        return any(
+            one.operation == "select"
+            and one.single
+            and not one.cut
+            and {f.column for f in one.filters} == owning
+            for one in self._around.blueprint.operations_on(self._table.name)
+        )
 
     def _add(self, place: Place, given: Row) -> None:
         """With triggers if they allow it, since they fill in what the app relies on."""

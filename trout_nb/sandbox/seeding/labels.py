@@ -52,6 +52,16 @@ class Labels:
         hiding = bool(tested) or suggests(column.name, "out_of_sight") or "null" in self._asked(column)
         return hiding and not column.required and column.category != "B"
 
+    def may_be_unset(self, column: Column) -> bool:
+        """Whether the code asks for rows that lack it, or makes some."""
+        writes = self._blueprint.operations_on(self._table.name)
+        left_out = (
+            one.operation == "insert" and one.columns and column.name not in one.columns for one in writes
+        )
+        return (
+            "null" in self._asked(column) or any(column.name in one.nulls for one in writes) or any(left_out)
+        )
+
     def _of(self, column: Column) -> tuple[str, ...]:
         if column.category not in ("S", "E"):
             return ()

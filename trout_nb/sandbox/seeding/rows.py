@@ -165,8 +165,19 @@ class RowMaker:
                     return []
                 owner = self._someone_else(link, place)
             named.add(people)
+        elif optional and link != self.owner_link and self._is_left_unset(link, place):
+            return []
         own = self.owned(link.parent, owner) if owner else []
         return own if own or link == self.owner_link else self._around.rows(link.parent)
+
+    def _is_left_unset(self, link: Link, place: Place) -> bool:
+        """As an expense has no invoice yet. The code must show that it happens, or a screen may not expect it."""
+        column = self.table.column[link.columns[0]]
+        return (
+            self.labels.may_be_unset(column)
+            and (place.turn + self.links.index(link)) % 3 == 1
+            and place.turn > 0
+        )
 
     def _someone_else(self, link: Link, place: Place) -> SeedAccount:
         """An account of the role that the column names. Else the first account is in one row of each other's."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from trout_nb.model.blueprint import Shape
+from trout_nb.model.vocabulary import tokens
 from trout_nb.repository.files import Files
 from trout_nb.repository.syntax import FUNCTIONS, TRANSPARENT, arguments, field, parse, parts, text, unwrap
 from trout_nb.source.app import is_source, is_test
@@ -40,7 +41,20 @@ class Shapes:
         for path in naming:
             if path in near or len(naming) <= _FEW_FILES:
                 self._read(path, column, shape)
+        for name in self._lists.get(_stem(tokens(column)[-1] if tokens(column) else ""), ()):
+            if not near.isdisjoint(self._naming[name]):
+                for path in self._naming[name][:_FEW_FILES]:
+                    _offered(self._tree(path), name, shape)
         return shape
+
+    @cached_property
+    def _lists(self) -> dict[str, list[str]]:
+        """Names such as `CATEGORIES` and `statusOptions`, by each word in them."""
+        found = defaultdict(list)
+        for name in sorted(self._naming):
+            for word in dict.fromkeys(map(_stem, tokens(name))) if name[-1] in "sS" else ():
+                found[word].append(name)
+        return found
 
     @cached_property
     def _naming(self) -> dict[str, list[str]]:
@@ -54,11 +68,32 @@ class Shapes:
                     found[word].append(path)
         return found
 
-    def _read(self, path: str, column: str, shape: Shape) -> None:
+    def _tree(self, path: str) -> Node:
         if path not in self._trees:
             self._trees[path] = parse(path, self._files.read(path).encode())
-        for name in _named(self._trees[path], column):
+        return self._trees[path]
+
+    def _read(self, path: str, column: str, shape: Shape) -> None:
+        for name in _named(self._tree(path), column):
             _property(name, shape, _DEPTH)
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(ies|es|s|y|e)$", "", word).removesuffix("s")
+
+
+def _offered(file: Node, name: str, shape: Shape) -> None:
+    """The choices of a list that the file declares: its texts, or the `value` of each of its objects."""
+    for use in _named(file, name):
+        listed = unwrap(field(use.parent, "value")) if use == field(use.parent, "name") else None
+        for item in parts(listed) if listed and listed.type == "array" and shape.kind in ("", "text") else ():
+            values = (field(pair, "value") for pair in parts(item) if text(field(pair, "key")) == "value")
+            if (
+                (choice := next(values, item))
+                and choice.type == "string"
+                and text(choice)[1:-1].lower() != "all"
+            ):
+                _written(choice, shape, _DEPTH)
 
 
 def _named(within: Node, name: str) -> Iterator[Node]:

@@ -34,6 +34,8 @@ def data_operations(app: App, tables: Iterable[Table] = ()) -> Iterator[DataOper
                 selection=query.selection,
                 nulls=query.nulls,
                 conflict=query.conflict,
+                cut=query.cut,
+                single=query.single,
                 in_browser=app.in_browser(file, query.line),
             )
 

@@ -55,6 +55,8 @@ class Query:
     selection: str = ""
     nulls: tuple[str, ...] = ()
     conflict: tuple[str, ...] = ()
+    cut: int = 0
+    single: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,8 @@ _FILTERS = frozenset(
     {"eq", "neq", "gt", "gte", "lt", "lte", "like", "ilike", "is", "in", "not", "filter", "textSearch"}
     | {"contains", "containedBy", "overlaps", "rangeGt", "rangeGte", "rangeLt", "rangeLte", "rangeAdjacent"}
 )
+_USUAL_PAGE = 20
+"""Stands for a size that the code works out."""
 _BUILT_IN = re.compile(r"\w*Array|Buffer|Readable|Iterator")
 _EMBEDDED = re.compile(r"\([^()]*\)")
 _BRACKET = re.compile(r"(?:\b(\w+)(?:!\w+)*(?=\((?!\))))?([()])")
@@ -91,6 +93,8 @@ def _table_queries(start: Link, scope: Scope) -> Iterator[Query]:
                 selection=selection,
                 nulls=tuple(_nulls(verb.argument(0))),
                 conflict=_conflict(verb, scope),
+                cut=max(map(_cut, refinements), default=0),
+                single=any(link.method in ("single", "maybeSingle") for link in refinements),
             )
 
 
@@ -161,6 +165,13 @@ def _conflict(verb: Link, scope: Scope) -> tuple[str, ...]:
         else None
     )
     return tuple(given.replace(",", " ").split()) if isinstance(given, str) else ()
+
+
+def _cut(link: Link) -> int:
+    if link.method not in ("limit", "range"):
+        return 0
+    last = text(link.argument(link.method == "range"))
+    return int(last) + (link.method == "range") if last.isdecimal() and len(last) < 9 else _USUAL_PAGE
 
 
 def _keys(rows: Value) -> tuple[str, ...]:
