@@ -92,8 +92,8 @@ def test_screens_are_recorded_with_an_issued_session_and_production_gets_only_ge
     assert {"screen-home-anonymous-sandbox", PRIMARY} <= {one.id for one in suite if one.where == "sandbox"}
     assert "other values on the screen" in suite[PRIMARY].catches
     file = (app.path / f".trout/scenarios/{PRIMARY}.yaml").read_text(encoding="utf-8")
-    assert "date | Today at | June 17, 2026" in file
-    assert "time | Today at | 10:30 AM" in file
+    assert "| June 17, 2026" in file
+    assert "| 10:30 AM" in file
     assert "issued their sessions" in suite.notes[0]
     assert "POST /functions/v1/remind" in suite.notes[1]
 

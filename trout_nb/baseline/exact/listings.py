@@ -9,7 +9,7 @@ from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.records import plain
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation, words
-from trout_nb.model.payload import fields_in
+from trout_nb.model.payload import fields_in, records_in
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class _Sorter:
         for exchange in self._exchanges:
             for name, values in fields_in(exchange.body).items():
                 for value in (value for value in values if isinstance(value, str)):
-                    self._fields[_start(value)].add(name)
+                    self._fields[_start(value)].add(f"{exchange.path} {name}")
 
     def sort_out(self) -> tuple[list[Shown], list[Listing]]:
         groups: defaultdict[int, dict[int, list[Shown]]] = defaultdict(dict)
@@ -68,7 +68,7 @@ class _Sorter:
                 and (are_data or (column[0] == "field" and len(keys) > 2))
             ):
                 return Listing(
-                    tuple(tuple(rows[row]) for row in keys), self._came_so(column[1], [*keys.values()])
+                    tuple(tuple(rows[row]) for row in keys), self._came_so([*keys.values()])
                 )
         return None
 
@@ -83,13 +83,19 @@ class _Sorter:
                 found[value.sort, words(value.label)].add(value.written)
         return {column: min(shown) for column, shown in found.items() if len(shown) == 1}
 
-    def _came_so(self, field: str, order: Sequence[str]) -> bool:
+    def _came_so(self, order: Sequence[str]) -> bool:
+        """A reply has the rows in this order, and none that has them was asked for one."""
+        found = False
         for exchange in self._exchanges:
-            came = (_start(str(value)) for value in fields_in(exchange.body).get(field, ()))
-            asks_for_order = ".order=" in exchange.url or ("." not in field and "order=" in exchange.url)
-            if not asks_for_order and all(key in came for key in order):
-                return True
-        return False
+            for values in fields_in(exchange.body).values():
+                came = [_start(str(value)) for value in values]
+                # `order` sorts the reply's own rows, and not the lists that are embedded in them.
+                is_own = len(came) == len(records_in(exchange.body))
+                if set(order) <= set(came) and (".order=" if not is_own else "order=") in exchange.url:
+                    return False
+                rest = iter(came)
+                found |= all(key in rest for key in order)
+        return found
 
 
 def _start(text: str) -> str:

@@ -20,7 +20,7 @@ _PATTERNS: dict[Notation, str] = {
     rf"|\b\d\d?{_ORDINAL}\.? (?:de |of )?{MONTH}\b\.?{_YEAR}?"
     rf"|\b{MONTH}\.? \d\d?{_ORDINAL}(?![\w:]|[.,]\d){_YEAR}?|\b{MONTH}\.?{_YEAR}",
     "age": r"\b(?:\d+|an?) ?[a-z]+ ago\b|\b(?:il y a|hace|há|vor) \d+ [^\W\d]+",
-    "time": r"(?<![\d:])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?!\d)(?: ?[ap]\.?m\b\.?)?",
+    "time": r"(?<![\d:])\d{1,4}:\d\d(?::\d\d(?:\.\d+)?)?(?!\d)(?: ?[ap]\.?m\b\.?)?",
     "number": rf"(?<![\w.,])\d+ ?{_HOURS} ?\d+ ?{_MINUTES}"
     rf"|\({CURRENCY} ?(?:{_DIGITS})\)"
     rf"|{_SIGN}?(?:{CURRENCY} ?[-−]?|(?<![a-z\d_]))(?:{_DIGITS})(?![a-z]*\d)"
@@ -129,7 +129,7 @@ def _minutes(written: str) -> set[int]:
     if not (found := re.match(r"(\d+):(\d\d)[^ap]*([ap])?", written.lower())):
         return set()
     hour = int(found[1])
-    hours = [hour % 12 + 12 * (found[3] == "p")] if found[3] else [hour, hour + 12][: 3 - len(found[1])]
+    hours = [hour % 12 + 12 * (found[3] == "p")] if found[3] else [hour, hour + 12 * (len(found[1]) == 1)]
     return {one * 60 + int(found[2]) for one in hours}
 
 

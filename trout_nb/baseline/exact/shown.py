@@ -152,7 +152,8 @@ class _Screen:
             and all(runs[at].cell.joint >= run.cell.joint for run in runs[at + 1 : at + 2])
         ):
             near = [at - 1]
-        return next((runs[other].rest for other in near if runs[other].is_label), "")
+        labels = (runs[other] for other in near if plain(runs[other].text) not in self._fetched)
+        return next((run.rest for run in labels if run.is_label), "")
 
 
 def _holding(runs: Sequence[_Run], at: int, depth: int) -> range:

@@ -13,7 +13,7 @@ from trout_nb.sandbox.seeding.roles import Roles
 from trout_nb.sandbox.seeding.rows import Place, RowMaker, Surroundings
 from trout_nb.sandbox.statements import quoted
 
-_ROWS = {"primary": 4, "secondary": 3, BYSTANDER: 1}
+_ROWS = {"primary": 6, "secondary": 3, BYSTANDER: 1}
 _ROWS_OF_A_ROLE = 2
 _ROWS_OF_NOBODY = 6
 _MOST_ROWS = 9

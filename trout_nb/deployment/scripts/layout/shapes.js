@@ -47,7 +47,7 @@ function* sizeless({ pictures }) {
 }
 
 const CHART = /chart|graph\b|\bplot|sparkline|histogram/i;
-const NO_MARK = "defs, clipPath, mask, [class*=axis], [class*=grid], [class*=legend], [class*=tooltip], [class*=background]";
+const NO_MARK = "svg :is(defs, clipPath, mask, [class*=axis], [class*=grid], [class*=legend], [class*=tooltip], [class*=background])";
 const SHAPES = "rect, circle, ellipse, path, polyline, polygon";
 
 function* bare({ drawings }) {
