@@ -23,7 +23,7 @@ from tests.benchmarks.detection import baseline_of
 from tests.sandbox.acting import stored
 
 CASES = Path(__file__).with_name("value_cases.json")
-LATER = {"TZ": "Asia/Tokyo", "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+LATER = {"TZ": "Asia/Tokyo", "FAKETIME_DONT_FAKE_MONOTONIC": "1", "FAKETIME_FORCE_MONOTONIC_FIX": "0"}
 
 
 def a_day_later(app, *arguments):

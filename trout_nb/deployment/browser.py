@@ -96,7 +96,7 @@ class Browser:
         """Makes one visit, and with `legible` takes its picture. Raises an `Obstacle` if it cannot be made."""
         seen = await self._observe(visit, legible, focus)
         self._require_backend()
-        return replace(seen, at=self._backend.moment) if self._backend else seen
+        return seen
 
     def _require_backend(self) -> None:
         if self._backend and self._backend.failure:

@@ -102,7 +102,7 @@ class Session:
             await cdp.send("Emulation.setDocumentCookieDisabled", {"disabled": True})
         state = TabState(self.credentials)
         self._guard.tabs[(await cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = state
-        return Tab(page, cdp, state, self._policy, self._root)
+        return Tab(page, cdp, state, self._policy, self._root, self._moment)
 
 
 async def _discard(tab: Tab) -> None:

@@ -7,6 +7,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
@@ -59,7 +60,7 @@ class _Turn:
 
 
 class Tab:
-    def __init__(self, page: Page, cdp: CDPSession, guarded: TabState, policy: Policy, root: str) -> None:
+    def __init__(self, page: Page, cdp: CDPSession, guarded: TabState, policy: Policy, root: str, moment: datetime | None) -> None:
         self.page = page
         self.guarded = guarded
         self.traffic = Traffic(policy)
@@ -70,6 +71,7 @@ class Tab:
         self._cdp = cdp
         self._policy = policy
         self._root = root
+        self._moment = moment
         self._script_id: str | None = None
         self._uncached = False
         self._drawn = True
@@ -348,6 +350,7 @@ class Tab:
             exchanges=self.traffic.exchanges(self.since),
             errors=tuple(self.traffic.errors),
             root=self._root,
+            at=self._moment or datetime.now(UTC),
             user_id=user_id(self.guarded.credentials),
             **page,
         )
