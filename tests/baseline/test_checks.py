@@ -103,6 +103,9 @@ HARMLESS = {
         f"dates restyled as {shown}": ("new Date(row.at).toDateString()", f"row.at + ' {shown}'", ROWS)
         for shown in ("12:00:00", "12:00:00-13:30:00")
     },
+    "round sums without their cents": (".toFixed(2)", "", changed(ROWS, cents=9900)),
+    "cents in smaller type": (".toFixed(2)", ".toFixed(2).replace('.', '<small>.') + '</small>'", ROWS),
+    "dates with the month first": (".toDateString()", ".toDateString().slice(4)", ROWS),
     "count moved on": ("Cart (3)", "Cart (12)", ROWS),
     "another person": ("Ada", "Bo", ROWS),
     "prose reworded": (PROSE, "Bring a broken rod back and we will mend it, whenever that may be. ", ROWS),

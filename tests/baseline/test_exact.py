@@ -22,6 +22,8 @@ APP = AppIndex(
             "paid",
             "open",
             "Free over $50",
+            "in stock",
+            "Sold out",
             "Orders",
             "Qty",
             "Status",
@@ -203,6 +205,17 @@ def test_a_status_may_be_reworded_and_may_not_become_another():
 
     assert failures(order("open"), order("Waiting for payment")) == []
     assert failures(order("open"), order("Overdue")) == ['a text was "open", and is now "Overdue"']
+
+
+def test_a_count_may_be_reworded_and_may_not_give_way_to_another_text_of_the_source_s():
+    def product(stock):
+        return screen("Total: $5.00", stock, "Orders")
+
+    assert failures(product("3 in stock"), product("Qty 3")) == []
+    assert failures(product("3 in stock"), product("Available")) == []
+    assert failures(product("3 in stock"), product("Sold out")) == [
+        'a text was "in stock", and is now "Sold out"'
+    ]
 
 
 @pytest.mark.parametrize(

@@ -118,3 +118,15 @@ def test_a_section_whose_heading_is_reworded_is_not_taken_for_a_card():
     recorded = learn(Subject(kind="screen", target="/", role="anonymous"), [home("Orders")] * 3, KNOWN)
 
     assert "in its place" in judge(recorded, home("All that you bought"), KNOWN).changes[0]
+
+
+def test_a_table_may_become_cards_and_may_not_lose_one_column():
+    columns = [("columnheader", "Purchases", ""), ("columnheader", "Download", "")]
+    rows = (Row(0, ("Brook rod",), listed=True), Row(0, ("Click reel",), listed=True))
+    table = learn(
+        Subject(kind="screen", target="/", role="anonymous"), [screen(PARTS + columns, rows=rows)] * 3, KNOWN
+    )
+
+    assert judge(table, screen(PARTS, rows=rows), KNOWN).failures == ()
+    [failure] = judge(table, screen(PARTS + columns[:1], rows=rows), KNOWN).failures
+    assert failure.seen == 'the column "Download" is gone'

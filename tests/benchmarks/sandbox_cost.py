@@ -19,7 +19,7 @@ from tests.apps.processes import Command, memory_of
 from trout_nb.sandbox.lite import Lite, empty_image
 from trout_nb.store import home
 
-ROUNDS = 5
+ROUNDS = 3
 EMPTY_PGLITE = """import { PGlite } from "@electric-sql/pglite";
 await new PGlite().query("select 1");
 process.exit();"""

@@ -179,6 +179,7 @@ NORMAL = {
     "a date on three lines": "<p style='width:30px'>Dec 12, 2026</p>",
     "a cropped picture": "<img src=/a.png width=300 height=80 style='object-fit:cover'>",
     "a chart": f"<svg width=300 height=100>{AXIS}{MARKS.format(50)}</svg>",
+    "a chart in a grid": f"<div class=grid><svg width=300 height=100>{AXIS}{MARKS.format(50)}</svg></div>",
 }
 
 

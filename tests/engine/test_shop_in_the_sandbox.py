@@ -30,6 +30,7 @@ def test_it_adds_exact_values_and_repeats_no_live_check(built):
 
     assert {(one["server"], one["method"]) for one in received} == {("site", "GET")}
     assert {"/", "/products", "/products/:id", "/orders", "/orders/:id"} <= {one.target for one in visits}
+    assert "other values on the screen" in suite["interaction-account-edit-profile-primary-sandbox"].catches
     assert "/about" not in {one.target for one in visits}
     kinds = {check.kind for check in suite["screen-orders-primary-sandbox"].checks}
     assert kinds == {"exact_rows", "requests", "errors", "content_policy"}

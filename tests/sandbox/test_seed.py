@@ -46,6 +46,10 @@ def test_a_wrong_value_or_order_could_show(built_club):
 def test_the_rows_are_as_many_and_as_varied_as_the_code_expects(project):
     sql = """create table invoices (id serial primary key);
     create table settings (id serial primary key, user_id uuid references auth.users);
+    create table profiles (id uuid primary key references auth.users, created_at timestamptz default now());
+    create function welcome() returns trigger language plpgsql as
+      'begin insert into public.profiles values (new.id); return new; end';
+    create trigger welcome after insert on auth.users for each row execute function welcome();
     create table costs (id serial primary key, category text, invoice_id integer references invoices);"""
     code = """import { supabase } from "./client";
     const COST_CATEGORIES = [{ value: "all" }, { value: "Food" }, { value: "Rent" }];
@@ -57,6 +61,7 @@ def test_the_rows_are_as_many_and_as_varied_as_the_code_expects(project):
     costs = rows(app, "costs")
     assert (len(costs), {row["category"] for row in costs}) == (22, {"Food", "Rent"})
     assert 0 < sum(row.get("invoice_id") is None for row in costs) < 11
+    assert max(str(row["created_at"]) for row in rows(app, "profiles")) < "2026-06"
     assert [row["user_id"] for row in rows(app, "settings")].count(accounts(app)["primary"]["id"]) == 1
 
 

@@ -20,7 +20,7 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
     screens: dict[tuple[str, str, str], object] = {}
     first_steps: dict[tuple[str, str, str], object] = {}
     on_desktop: dict[tuple[str, str], object] = {}
-    live: dict[str, object] = {}
+    by_target: dict[str, object] = {}
     outage: object = None
     for outcome in sorted(troubled, key=lambda outcome: (outcome.where == "sandbox", _says_most(outcome))):
         key: object = (outcome.classification, outcome.message)
@@ -35,7 +35,7 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
             if outcome.device != "desktop":
                 key = next((on_desktop[check] for check in checks if check in on_desktop), key)
             if outcome.where == "sandbox":
-                key = live.get(outcome.target, key)
+                key = by_target.get(outcome.target, key)
             if is_exposure(outcome):
                 key = "exposure", first.cause or outcome.target
             elif first.kind == SIGN_IN:
@@ -49,8 +49,7 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
                 keys.update(
                     {failure.cause: key for failure in outcome.failures[:3] if failure.cause == BLANK}
                 )
-            if outcome.where == "live":
-                live.setdefault(outcome.target, key)
+            by_target.setdefault(outcome.target, key)
             if outcome.device == "desktop":
                 for check in checks:
                     on_desktop.setdefault(check, key)

@@ -25,8 +25,9 @@ FORMATS = {
 
 
 def running_text(texts: Iterable[str]) -> str:
-    """One line for each run of text, with a lone currency sign joined to its figure: markup often parts them."""
-    text = re.sub(rf"^({CURRENCY})\n(?=[\d., ]+$)", r"\1", "\n".join(texts), flags=re.M)
+    """One line for each run of text, with a lone currency sign and lone cents joined to their figure."""
+    text = re.sub(r"(?<=\d)\n(?=[.,]\d\d$)", "", "\n".join(texts), flags=re.M)
+    text = re.sub(rf"^({CURRENCY})\n(?=[\d., ]+$)", r"\1", text, flags=re.M)
     return re.sub(rf"(?<=\d)\n({CURRENCY}|%)$", r" \1", text, flags=re.M)
 
 

@@ -1,5 +1,6 @@
 """Chooses the faults with which a scenario must show that it can fail, and says whether it catches one."""
 
+from trout_nb.baseline.checks.exact import Exact
 from trout_nb.baseline.faults import CONTROLS_DEAD
 from trout_nb.baseline.judge import judge
 from trout_nb.model.app_index import AppIndex
@@ -17,9 +18,12 @@ def sabotage_for(subject: Subject) -> Sabotage | None:
 
 
 def faults_for(scenario: Scenario, seen: Observation, app: AppIndex) -> list[Fault]:
-    """`seen` is a healthy visit. A scenario with steps is about what they do, whatever else it would catch."""
+    """`seen` is a healthy visit. A scenario with steps is about what they do, and the values that they bring out."""
     if scenario.steps:
-        return [CONTROLS_DEAD]
+        return [
+            CONTROLS_DEAD,
+            *dict.fromkeys(check.fault for check in scenario.checks_of(Exact) if check.fault),
+        ]
     chosen: dict[str, Fault] = {}
     for fault in (fault for check in scenario.checks for fault in check.faults(seen, app)):
         chosen.setdefault(fault.group or fault.name, fault)

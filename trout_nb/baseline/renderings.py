@@ -47,7 +47,8 @@ def _number(value: Any, place: Place, scale: int = 1) -> bool | None:
     text = " ".join(place.texts)
     durations = {float(hours) * 60 + int(minutes or 0) for hours, minutes in _DURATION.findall(text)}
     # Markup may part a price's cents from the rest.
-    figures = figures_in([*place.texts, *re.findall(r"\d+ ?[.,] ?\d\d\b", text)])
+    parted = (figure.replace(" ", "") for figure in re.findall(r"\d+ ?[.,] ?\d\d\b", text))
+    figures = figures_in([*place.texts, *parted])
     rounded = any(shown and abs(shown - number / scale) <= step / 2 + 1e-9 for shown, step in figures)
     return rounded or (scale == 1 and number in durations)
 
@@ -62,7 +63,10 @@ def _label(value: Any, place: Place) -> bool | None:
 
 def _date(value: Any, place: Place) -> bool | None:
     day = DAY.match(value) if isinstance(value, str) else None
-    written = FORMATS["a date"].findall(" ".join(place.texts))
+    # Markup may part a date, and the figure before a whole one may look like its day.
+    written = [
+        date for text in (" ".join(place.texts), *place.texts) for date in FORMATS["a date"].findall(text)
+    ]
     dates = [
         date.casefold() for date in written if re.search(r"\d", date) and not re.search("vor |ago$", date)
     ]

@@ -60,7 +60,15 @@ class _Turn:
 
 
 class Tab:
-    def __init__(self, page: Page, cdp: CDPSession, guarded: TabState, policy: Policy, root: str, moment: datetime | None) -> None:
+    def __init__(
+        self,
+        page: Page,
+        cdp: CDPSession,
+        guarded: TabState,
+        policy: Policy,
+        root: str,
+        moment: datetime | None,
+    ) -> None:
         self.page = page
         self.guarded = guarded
         self.traffic = Traffic(policy)

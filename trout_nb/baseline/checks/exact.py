@@ -124,10 +124,16 @@ class ExactRows(Exact):
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
-        earlier = [without_labels(one.rows) for one in sorted_out(takes[0].before, app)[1]] if takes[0].before else []
+        earlier = (
+            [without_labels(one.rows) for one in sorted_out(takes[0].before, app)[1]]
+            if takes[0].before
+            else []
+        )
         found = [sorted_out(seen, app)[1] for seen in takes] if cls.can_learn(takes) else []
         for first, *others in zip(*found, strict=False):
-            if without_labels(first.rows) in earlier or any(len(other.rows) != len(first.rows) for other in others):
+            if without_labels(first.rows) in earlier or any(
+                len(other.rows) != len(first.rows) for other in others
+            ):
                 continue
             alike = zip(*(without_labels(listing.rows) for listing in (first, *others)), strict=True)
             if all(rows := list(map(_steady, alike))[:MOST_ROWS]):

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from typing import Self
 
 from trout_nb.baseline import faults
-from trout_nb.baseline.formats import FORMATS, amounts, has_cents, running_text
+from trout_nb.baseline.formats import FORMATS, amounts, has_cents, running_text, value_of
 from trout_nb.baseline.outline import Outline
+from trout_nb.baseline.renderings import number_of
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import ON_CONTENT, Blame, Check, Miss, Takes, in_all
 from trout_nb.model.observation import Observation, words
+from trout_nb.model.payload import fields_in
 
 _DIGIT = re.compile(r"\d")
 
@@ -44,10 +46,13 @@ def _formats(seen: Observation, app: AppIndex) -> dict[str, bool]:
     return found
 
 
-def _lost_cents(text: str) -> bool:
-    """A round sum beside those with cents, as in "free shipping from 100 €", has lost none."""
+def _lost_cents(text: str, seen: Observation) -> bool:
+    """A round sum has lost none if others have cents, or if the data has that very sum."""
     sums = amounts(re.sub(r"[\d.,]+ ?[kKM]\b", "", text))
-    return bool(sums) and (not any(map(has_cents, sums)) or any(re.search(r"[.,]\d$", one) for one in sums))
+    given = fields_in([exchange.body for exchange in seen.exchanges]).values()
+    numbers = {number_of(value) for values in given for value in values if not isinstance(value, list | dict)}
+    are_round = all(not numbers.isdisjoint({value_of(one), value_of(one) * 100}) for one in sums)
+    return not (are_round or any(map(has_cents, sums))) or any(re.search(r"[.,]\d$", one) for one in sums)
 
 
 def _is_figure(text: str) -> bool:
@@ -94,7 +99,8 @@ class Format(Check):
 
     def judge(self, seen: Observation, app: AppIndex) -> Miss | None:
         if self.format == "cents":
-            return Miss("money has lost its two decimals") if _lost_cents(_live_text(seen, app)) else None
+            lost = _lost_cents(_live_text(seen, app), seen)
+            return Miss("money has lost its two decimals") if lost else None
         if self.format not in (found := _formats(seen, app)):
             return Miss(f"the screen no longer shows {self.format}")
         if self.in_rows and not found[self.format] and len(Outline(seen, app).data_rows) > 1:

@@ -47,6 +47,13 @@ def _unless_rows_came(miss: Miss, others: Sequence[Check], seen: Observation, ap
     return replace(miss, harmless=True) if Display.of(seen).count(values) else miss
 
 
+def _lists_without_columns(seen: Observation, app: AppIndex) -> bool:
+    """Whether each row still shows its values is for other checks to say."""
+    return bool(Outline(seen, app).data_rows) and all(
+        element.role != "columnheader" for element in seen.elements
+    )
+
+
 class HasElement(Check):
     kind = "element"
     occasions = ON_CONTENT
@@ -111,6 +118,8 @@ class HasElement(Check):
         if new := memo[key][1].get(parts.index(self)):
             replaced = f"is gone, and {describe(new, seen, app.today)} is in its place"
             return self._less_accessible([new]) or self._miss(replaced, harmless=True)
+        if self.role == "columnheader" and _lists_without_columns(seen, app):
+            return self._miss("is gone, and the rows are no longer a table", harmless=True)
         opens_screen = self is next((part for part in parts if not part.frame), None)
         return miss if self.frame or opens_screen else _unless_rows_came(miss, others, seen, app)
 

@@ -67,9 +67,7 @@ class _Sorter:
                 and differ
                 and (are_data or (column[0] == "field" and len(keys) > 2))
             ):
-                return Listing(
-                    tuple(tuple(rows[row]) for row in keys), self._came_so([*keys.values()])
-                )
+                return Listing(tuple(tuple(rows[row]) for row in keys), self._came_so([*keys.values()]))
         return None
 
     def _columns(self, values: Sequence[Shown], listed: bool) -> dict[tuple[str, str], str]:

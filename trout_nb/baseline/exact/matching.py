@@ -116,7 +116,13 @@ def _same_label(was: Shown, now: Shown) -> bool:
 
 
 def _in_its_place(was: Shown, now: Shown) -> bool:
-    return was.sort == now.sort and _same_label(was, now) and (was.sort != "word" or bool(words(was.label)))
+    """A word gives way only to one that stands alone. Beside a count, it is that count's new wording."""
+    is_alone = now.cell is not None and now.written == now.cell.text
+    return (
+        was.sort == now.sort
+        and _same_label(was, now)
+        and (was.sort != "word" or (is_alone and bool(words(was.label))))
+    )
 
 
 def _trades(was: Shown, now: Shown, pairs: _Pairs) -> bool:

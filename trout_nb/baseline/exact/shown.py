@@ -104,18 +104,24 @@ class _Screen:
                 # "$0.00" may be the source's own, and still stand where a sum did.
                 if not spelled or (label and not run.rest):
                     yield Shown(sort, label[:_LONGEST_LABEL].strip(), written, run.cell, spelled)
-            is_fetched = plain(run.text) in self._fetched
-            if (
-                not run.values
-                and 0 < len(run.rest) <= _LONGEST_LABEL
-                and (is_fetched or self._app.confirms(run.text))
-            ):
-                around = (
-                    self._runs[other].rest if 0 <= other < len(self._runs) else ""
-                    for other in (at - 1, at + 1)
-                )
-                between = " … ".join(words(text)[:_SHORTEST_START].strip() for text in around).strip()
-                yield Shown("word", between, run.text, run.cell, not is_fetched)
+            yield from self._word(at)
+
+    def _word(self, at: int) -> Iterator[Shown]:
+        """The words of a count are one too: "3 in stock" may not give way to "Sold out"."""
+        run = self._runs[at]
+        counts = [sort for sort, _ in run.values] == ["number"] and run.values[0][1].isdigit()
+        is_fetched = plain(run.text) in self._fetched
+        if (
+            (counts or not run.values)
+            and 0 < len(run.rest) <= _LONGEST_LABEL
+            and (is_fetched or self._app.confirms(run.rest))
+        ):
+            around = (
+                self._runs[other].rest if 0 <= other < len(self._runs) else "" for other in (at - 1, at + 1)
+            )
+            between = " … ".join(words(text)[:_SHORTEST_START].strip() for text in around).strip()
+            varies = is_fetched or (counts and not self._app.spells(run.text))
+            yield Shown("word", between, run.rest if counts else run.text, run.cell, not varies)
 
     def _is_word(self, value: str) -> bool:
         is_code = len(value) <= 3 or re.fullmatch(r"[a-z_]+", value)

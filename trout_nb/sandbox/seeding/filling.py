@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import UTC
 from itertools import count
 
 from trout_nb.model.seed import BYSTANDER, NEWCOMER, Row, SeedAccount
@@ -58,11 +59,12 @@ class Filler:
                 self._add(Place(account, turn, rows, next(numbers)), given)
 
     def complete(self, row: Row, place: Place, given: Row, only: set[str] | None = None) -> None:
-        """Gives values to the empty columns of a row that a trigger made, or to `only` those, which are new."""
-        made = self._maker.make(place)
-        empty = {
-            name: made[name] for name in made if row[name] in (None, "") and (only is None or name in only)
-        }
+        """Gives values to the empty columns of a row that a trigger made, or to `only` those, which are new.
+
+        A time that the trigger took from the clock counts as empty, as it could not be told from today's date.
+        """
+        made, unset = self._maker.make(place), (None, "", self._around.moment.astimezone(UTC).isoformat())
+        empty = {name: made[name] for name in made if row[name] in unset and (only is None or name in only)}
         # An account that is still pending, or has not been welcomed, would see none of its screens.
         flags = {
             name: made[name]

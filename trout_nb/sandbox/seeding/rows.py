@@ -14,6 +14,8 @@ from trout_nb.sandbox.seeding.values import Values
 from trout_nb.sandbox.seeding.words import snake, suggests
 
 _BY_DEFAULT: Any = object()
+_WEEKS_BACK = 12
+"""Added to a row's number, since an account is older than what it has made."""
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,8 @@ class RowMaker:
                 return column.default == "true"
         if self.labels.hides_when_set(column) and not place.is_odd_one:
             return None
+        if column.category == "D" and self.describes_account:
+            number += _WEEKS_BACK
         shape = self.labels.shape(column) if column.is_json else None
         if shape and shape.kind not in ("object", "array"):
             return _BY_DEFAULT if column.default or not column.required else {}
