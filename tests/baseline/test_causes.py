@@ -38,3 +38,15 @@ def test_a_sign_in_without_an_answer_joins_an_outage_and_two_outages_stay_apart(
     assert [told(order) for order in permutations(outcomes)] == [[("Supabase is down.", 2)]] * 2
     assert told(outcomes[:1]) == [("No sign-in.", 1)]
     assert told([*outcomes, api]) == [("Supabase is down.", 2), ("The API is down.", 1)]
+
+
+def test_a_screen_that_fails_live_and_in_the_sandbox_is_told_once_by_the_one_that_knows_more():
+    def failing(where, kind):
+        failures = (Failure(kind=kind, expected="", seen=kind),)
+        outcome = troubled("orders", "assertion_failure", kind)
+        return outcome.model_copy(update={"where": where, "failures": failures})
+
+    exact = failing("sandbox", "exact_values")
+
+    assert told([failing("live", "value"), exact]) == [("exact_values", 2)]
+    assert told([exact, failing("live", "requests")]) == [("requests", 2)]

@@ -60,3 +60,13 @@ def test_a_screen_that_the_scan_does_not_know_is_selected_by_any_change():
 
 def test_everything_gives_each_scenario_the_same_reason():
     assert chosen(everything="Why.") == {one.id: "Why." for one in SUITE}
+
+
+def test_a_migration_or_the_seed_selects_the_sandbox_s_screens_that_read_its_table():
+    suite = [*SUITE, scenario("exact", "/orders", "primary", where="sandbox", seed={"orders": "abc123"})]
+
+    assert chosen(suite, migrated={"orders": "2_tax.sql"}) == {
+        "exact": "2_tax.sql changed, and this reads orders."
+    }
+    assert chosen(suite, migrated={"makers": "2_tax.sql"}) == {}
+    assert set(chosen(suite, seed="orders.yaml")) == {"exact"}

@@ -9,8 +9,12 @@ import pytest
 
 import trout_nb as trout
 from tests.apps.site import Site, page
+from tests.cli.test_action import act, pull_request
+from tests.integrity.running.fixtures import sample
 from tests.sandbox.acting import migrate, seed_file, stored
 from tests.sandbox.conftest import CLUB
+
+__all__ = ["act", "sample"]
 
 SCRIPT = """(async () => {
   const channel = new BroadcastChannel("club-session");
@@ -164,3 +168,15 @@ def test_a_sandbox_that_dies_in_a_visit_makes_the_run_inconclusive(app, site):
 
     assert (run.status, run[PRIMARY].message) == ("inconclusive", "The sandbox stopped: its process ended.")
     assert "production-key" not in json.dumps(run.to_dict())
+
+
+def test_the_action_compares_the_values_of_a_preview_that_has_no_account(app, built, serve, sample, act):
+    shutil.copytree(app.path, sample.root, dirs_exist_ok=True)
+    pull_request(sample, {}, {})
+    preview = serve(pages(built[1], "sum + court.price, 0", "sum + court.price, 1000"))
+
+    step = act("run", preview_url=preview.url, only=PRIMARY)
+
+    assert (step.code, step.outputs["outcome"]) == (1, "fail")
+    assert "and is now $10" in step.summary
+    assert_untouched(preview.received)

@@ -20,10 +20,8 @@ def sabotage_for(subject: Subject) -> Sabotage | None:
 def faults_for(scenario: Scenario, seen: Observation, app: AppIndex) -> list[Fault]:
     """`seen` is a healthy visit. A scenario with steps is about what they do, and the values that they bring out."""
     if scenario.steps:
-        return [
-            CONTROLS_DEAD,
-            *dict.fromkeys(check.fault for check in scenario.checks_of(Exact) if check.fault),
-        ]
+        exact = (check for check in scenario.checks if isinstance(check, Exact))
+        return [CONTROLS_DEAD, *dict.fromkeys(check.fault for check in exact if check.fault)]
     chosen: dict[str, Fault] = {}
     for fault in (fault for check in scenario.checks for fault in check.faults(seen, app)):
         chosen.setdefault(fault.group or fault.name, fault)
