@@ -5,7 +5,16 @@ from pydantic import TypeAdapter
 from trout_nb.model.check import AnyCheck
 from trout_nb.model.flat_check import unflatten
 
+REQUIRED = {
+    "exact_values": {"values": ["number | Total | $5.00"]},
+    "exact_rows": {"records": [["text |  | Brook rod"]]},
+    "exact_marks": {"number": 1, "manner": "values", "marks": [5]},
+}
+"""The particulars that have no flat key."""
+
 
 def a_check(kind, **flat):
     """Takes the keys of a flat check, all of which can be left out."""
-    return TypeAdapter(AnyCheck).validate_python(unflatten({"kind": kind, "expect": kind, **flat}))
+    return TypeAdapter(AnyCheck).validate_python(
+        unflatten({"kind": kind, "expect": kind, **REQUIRED.get(kind, {}), **flat})
+    )

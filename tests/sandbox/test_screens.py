@@ -178,5 +178,5 @@ def test_the_action_compares_the_values_of_a_preview_that_has_no_account(app, bu
     step = act("run", preview_url=preview.url, only=PRIMARY)
 
     assert (step.code, step.outputs["outcome"]) == (1, "fail")
-    assert "and is now $10" in step.summary
+    assert 'in the sandbox, "Total" was' in step.summary
     assert_untouched(preview.received)

@@ -118,8 +118,8 @@ class ExactRows(Exact):
     blame = Blame.VALUES + 1
     fault = _OTHER_VALUES
 
-    count: int = Field(ge=1)
-    rows: tuple[Annotated[tuple[Stored, ...], Field(min_length=1)], ...] = Field(min_length=1)
+    count: int
+    records: tuple[Annotated[tuple[Stored, ...], Field(min_length=1)], ...] = Field(min_length=1)
     unsorted: bool = False
 
     @classmethod
@@ -141,13 +141,15 @@ class ExactRows(Exact):
                     expect=f"the same rows in the list that begins with {name_of(rows[0])}",
                     term=cls.term_of(takes[0]),
                     count=len(first.rows),
-                    rows=tuple(tuple(value.stored for value in row) for row in rows),
+                    records=tuple(tuple(value.stored for value in row) for row in rows),
                     unsorted=first.unsorted,
                     evidence=in_all(takes, "the seed gave these"),
                 )
 
     def compare(self, seen: Observation, app: AppIndex) -> Miss | None:
-        return RecordedList(self._read(), max(self.count, len(self.rows)), self.unsorted).compare(seen, app)
+        return RecordedList(self._read(), max(self.count, len(self.records)), self.unsorted).compare(
+            seen, app
+        )
 
     def subject(self) -> tuple[object, ...]:
         return name_of(self._read()[0]), self.count
@@ -156,4 +158,4 @@ class ExactRows(Exact):
         return f"lists {'; '.join(', '.join(map(str, row)) for row in self._read())}"
 
     def _read(self) -> list[list[Shown]]:
-        return [list(map(Shown.read, row)) for row in self.rows]
+        return [list(map(Shown.read, row)) for row in self.records]

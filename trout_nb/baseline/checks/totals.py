@@ -6,7 +6,7 @@ the data, so that it cannot be guessed from the file.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Self
 
@@ -33,8 +33,14 @@ def _figures(seen: Observation, app: AppIndex) -> list[tuple[int, float]]:
         (at, _rounded(figure))
         for at, text in enumerate(seen.texts)
         if text not in seen.values and (text.isdigit() or not app.spells(text))
-        for figure in _once(text)
+        for figure in _once(_with_cents(seen.texts, at))
     ]
+
+
+def _with_cents(texts: Sequence[str], at: int) -> str:
+    """Markup may part a sum's cents from the rest. Each part then stands for the whole."""
+    pairs = (texts[start : start + 2] for start in (at, at - 1) if 0 <= start < len(texts) - 1)
+    return next((a + b for a, b in pairs if a[-1:].isdigit() and re.fullmatch(r"[.,]\d\d", b)), texts[at])
 
 
 def _once(text: str) -> list[float]:
