@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from trout_nb.baseline import plan, requests
+from trout_nb.baseline.checks.landing import Lands
 from trout_nb.baseline.exact.shown import shown_on
 from trout_nb.baseline.learn import NothingToCheck, Unlearnable
 from trout_nb.baseline.outline import fixed_parts
@@ -20,7 +21,7 @@ _BUILD_AGAIN = "If that is all, build again and approve the draft."
 
 
 class Repeat(NothingToCheck):
-    """The sandbox has nothing to add here: a live scenario checks it as well, or it is a write."""
+    """The sandbox has nothing to add here: a live scenario checks it as well, or it writes, or it leaves the app."""
 
 
 def worth_visiting(survey: Survey, app: AppIndex) -> Iterator[Probe]:
@@ -54,6 +55,8 @@ def without_repeats(scenario: Scenario, live: Sequence[Scenario]) -> Scenario:
     """Less each kind of check of which the same live visit has every one. Those that name a cause stay."""
     if scenario.kind == "write":
         raise Repeat("it writes")
+    if scenario.steps and any(not check.route.startswith("/") for check in scenario.checks_of(Lands)):
+        raise Repeat("it leaves the app")
     key = scenario.model_copy(update={"where": "live", "path": ""}).key
     # A control that many screens or roles have is recorded for one of them.
     alike = (
