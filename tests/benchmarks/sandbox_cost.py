@@ -22,7 +22,7 @@ from trout_nb.store import home
 ROUNDS = 3
 EMPTY_PGLITE = """import { PGlite } from "@electric-sql/pglite";
 await new PGlite().query("select 1");
-process.exit();"""
+process.exit(0);"""
 WRITES = "update orders set status = 'cancelled'; delete from order_items; update products set stock = 0"
 
 
