@@ -68,10 +68,7 @@ class _Reach:
             )
             return
         yield from (f"{cause} changed, and this uses {name}." for cause, name in self._uses(scenario))
-        if scenario.where == "sandbox":
-            yield from (
-                f"{cause} changed, and this reads {name}." for cause, name in self._in_sandbox(scenario)
-            )
+        yield from (f"{cause} changed, and this reads {name}." for cause, name in self._in_sandbox(scenario))
         for route, how in self._passes(scenario):
             if cause := self._screens.get(route):
                 yield f"{cause} changed, and this {how} {route}."

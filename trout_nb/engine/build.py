@@ -16,7 +16,6 @@ from trout_nb.model.errors import InconclusiveError, SetupError, TroutError
 from trout_nb.model.map import WarningCode
 from trout_nb.model.plan import LookRecord
 from trout_nb.model.scenario import HeldBack, Scenario, Subject, SuiteRecord, Where, known_at
-from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.verdict import Obstacle
 
 
@@ -145,7 +144,7 @@ async def _build_in_sandbox(
 def _save(job: Job, builders: Sequence[Builder], baseline: Sequence[Scenario], whole: bool) -> None:
     """What was not recorded again is still judged with the source that it had."""
     left = {old.where for old in baseline if old.kind != "policy"} - {builder.where for builder in builders}
-    source = job.recorded_source if left or not whole else SourceIndex.of(job.source)
+    source = job.recorded_source if left or not whole else None
     for builder in builders:
         builder.save(whole)
         job.folder.save_source_index(source := builder.visitor.gained_by(source))

@@ -22,7 +22,7 @@ from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Takes
 from trout_nb.model.map import Map
 from trout_nb.model.observation import Exchange, Observation, Part, words
-from trout_nb.model.scenario import IdSource, Scenario, Subject
+from trout_nb.model.scenario import IdSource, Scenario, Subject, known_at
 from trout_nb.model.settings import Deployment
 from trout_nb.model.source_index import SourceIndex
 from trout_nb.model.visit import ANONYMOUS, Sabotage, Visit
@@ -70,7 +70,7 @@ class Visitor:
         return [route for route in self.app.routes if not self.doubts.of_screen(route)]
 
     def note_baseline(self, suite: Sequence[Scenario]) -> None:
-        self._live = [scenario for scenario in suite if scenario.where == "live"]
+        self._live = known_at("live", suite)
         self.app.recorded.update(scenario.target for scenario in suite)
         for screen in (scenario for scenario in suite if scenario.kind == "screen"):
             headings = [c for c in screen.checks_of(HasElement) if c.role == "heading" and not c.frame]

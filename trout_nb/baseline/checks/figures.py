@@ -49,10 +49,13 @@ def _formats(seen: Observation, app: AppIndex) -> dict[str, bool]:
 def _lost_cents(text: str, seen: Observation) -> bool:
     """A round sum has lost none if others have cents, or if the data has that very sum."""
     sums = amounts(re.sub(r"[\d.,]+ ?[kKM]\b", "", text))
+    if any(re.search(r"[.,]\d$", one) for one in sums):
+        return True
+    if not sums or any(map(has_cents, sums)):
+        return False
     given = fields_in([exchange.body for exchange in seen.exchanges]).values()
     numbers = {number_of(value) for values in given for value in values if not isinstance(value, list | dict)}
-    are_round = all(not numbers.isdisjoint({value_of(one), value_of(one) * 100}) for one in sums)
-    return not (are_round or any(map(has_cents, sums))) or any(re.search(r"[.,]\d$", one) for one in sums)
+    return any(numbers.isdisjoint({value_of(one), value_of(one) * 100}) for one in sums)
 
 
 def _is_figure(text: str) -> bool:

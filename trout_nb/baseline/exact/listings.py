@@ -85,10 +85,11 @@ class _Sorter:
         """A reply has the rows in this order, and none that has them was asked for one."""
         found = False
         for exchange in self._exchanges:
+            records = len(records_in(exchange.body))
             for values in fields_in(exchange.body).values():
                 came = [_start(str(value)) for value in values]
                 # `order` sorts the reply's own rows, and not the lists that are embedded in them.
-                is_own = len(came) == len(records_in(exchange.body))
+                is_own = len(came) == records
                 if set(order) <= set(came) and (".order=" if not is_own else "order=") in exchange.url:
                     return False
                 rest = iter(came)

@@ -98,7 +98,7 @@ class _Screen:
 
     def values(self) -> Iterator[Shown]:
         for at, run in enumerate(self._runs):
-            label = run.rest if len(words(run.rest)) > 1 else _tidy(run.cell.name) or self._label_beside(at)
+            label = self._label(at) if run.values else ""
             for sort, written in run.values:
                 spelled = sort != "text" and not run.text.isdigit() and self._app.spells(run.text)
                 # "$0.00" may be the source's own, and still stand where a sum did.
@@ -142,6 +142,10 @@ class _Screen:
             run.values.append((notation, figure[0].removesuffix("T")))
             rest = rest.replace(figure[0], " ", 1)
         run.rest = _tidy(rest)
+
+    def _label(self, at: int) -> str:
+        run = self._runs[at]
+        return run.rest if len(words(run.rest)) > 1 else _tidy(run.cell.name) or self._label_beside(at)
 
     def _label_beside(self, at: int) -> str:
         """In the figure's own box, the words before it or else after it. With no box, those just before it."""
