@@ -1,8 +1,9 @@
 // Supabase Lite on an in-memory Postgres, with the app's migrations and the seed.
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { App } from "@supabase/lite";
+import { App, setExperimental } from "@supabase/lite";
 import { createPgliteConnection } from "@supabase/lite/pglite";
+import { FilesInMemory } from "../../../trout_nb/sandbox/node/files.mjs";
 import { queue } from "./queue.mjs";
 
 const read = (file) => readFileSync(path.resolve(import.meta.dirname, file), "utf8");
@@ -14,6 +15,7 @@ export const ACCOUNTS = JSON.parse(read("accounts.json"));
 export async function openDatabase() {
   const connection = await createPgliteConnection({});
   const postgres = connection.driver;
+  setExperimental("storage", true);
   const app = new App({
     connection,
     auth: {
@@ -22,7 +24,9 @@ export async function openDatabase() {
       publishable_key: PUBLISHABLE_KEY,
       email: { enable_confirmations: false },
     },
+    storage: { enabled: true },
   });
+  app._storageAdapter = new FilesInMemory();
   await app.ensureSystemSchema();
 
   // There is one connection, so a statement must not land inside another request's transaction.

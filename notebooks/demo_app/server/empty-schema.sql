@@ -14,7 +14,9 @@ create extension if not exists pgcrypto with schema extensions;
 
 drop schema if exists public cascade;
 create schema public;
-grant usage on schema public, auth to anon, authenticated, service_role;
+delete from storage.objects;
+grant all on all tables in schema storage to anon, authenticated, service_role;
+grant usage on schema public, auth, storage to anon, authenticated, service_role;
 alter default privileges in schema public grant all on tables to anon, authenticated, service_role;
 alter default privileges in schema public grant all on sequences to anon, authenticated, service_role;
 alter default privileges in schema public grant all on functions to anon, authenticated, service_role;

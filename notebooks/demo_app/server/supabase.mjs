@@ -1,7 +1,7 @@
 // The gateway in front of Supabase Lite, which would answer other paths with 200 and HTML.
 export function serveSupabase(request, database) {
   if (request.method === "OPTIONS") return new Response(null, { status: 204 });
-  if (/^\/(rest|auth)\/v1\//.test(new URL(request.url).pathname)) return database.fetch(request);
+  if (/^\/(rest|auth|storage)\/v1\//.test(new URL(request.url).pathname)) return database.fetch(request);
   return Response.json({ message: "No route matched" }, { status: 404 });
 }
 

@@ -6,8 +6,10 @@ import Layout from "@/components/Layout";
 import ProtectedRoute from "@/components/ProtectedRoute";
 import Spinner from "@/components/Spinner";
 import { AuthProvider } from "@/contexts/AuthContext";
+import { CartProvider } from "@/contexts/CartContext";
 import AccountRoutes from "./pages/account/AccountRoutes";
 import Auth from "./pages/Auth";
+import Cart from "./pages/Cart";
 import Contact from "./pages/Contact";
 import Index from "./pages/Index";
 import NotFound from "./pages/NotFound";
@@ -17,6 +19,8 @@ import ProductDetail from "./pages/ProductDetail";
 import Products from "./pages/Products";
 
 const About = lazy(() => import("./pages/About"));
+const Admin = lazy(() => import("./pages/Admin"));
+const Checkout = lazy(() => import("./pages/Checkout"));
 
 const queryClient = new QueryClient({
   defaultOptions: { queries: { retry: false } },
@@ -31,7 +35,7 @@ const App = () => (
     <BrowserRouter>
       <AuthProvider>
         <Routes>
-          <Route element={<Layout />}>
+          <Route element={<CartProvider><Layout /></CartProvider>}>
             <Route path="/" element={<Index />} />
             <Route path="/products" element={<Products />} />
             <Route path="/products/:id" element={<ProductDetail />} />
@@ -39,6 +43,9 @@ const App = () => (
             <Route path="/about" element={<Suspense fallback={<Spinner />}><About /></Suspense>} />
             <Route path="/contact" element={<Contact />} />
             <Route path="/auth" element={<Auth />} />
+            <Route path="/cart" element={<Cart />} />
+            <Route path="/checkout" element={<ProtectedRoute><Suspense fallback={<Spinner />}><Checkout /></Suspense></ProtectedRoute>} />
+            <Route path="/admin" element={<ProtectedRoute><Suspense fallback={<Spinner />}><Admin /></Suspense></ProtectedRoute>} />
             <Route path="/orders" element={<ProtectedRoute><Orders /></ProtectedRoute>} />
             <Route path="/orders/:id" element={<ProtectedRoute><OrderDetail /></ProtectedRoute>} />
             <Route path="/account/*" element={<ProtectedRoute><AccountRoutes /></ProtectedRoute>} />

@@ -2,9 +2,11 @@ import * as DropdownMenu from "@radix-ui/react-dropdown-menu";
 import { Link, NavLink, useNavigate } from "react-router-dom";
 import logo from "@/assets/logo.svg";
 import { useAuth } from "@/contexts/AuthContext";
+import { useCart } from "@/contexts/CartContext";
 
 const Header = () => {
   const { user, loading, signOut } = useAuth();
+  const { count } = useCart();
   const navigate = useNavigate();
 
   const handleSignOut = async () => {
@@ -23,6 +25,7 @@ const Header = () => {
           <NavLink to="/products">Products</NavLink>
           <NavLink to="/about">About</NavLink>
           <NavLink to="/contact">Contact</NavLink>
+          <NavLink to="/cart">{count > 0 ? `Cart (${count})` : "Cart"}</NavLink>
           {user && <NavLink to="/orders">Orders</NavLink>}
           {!user && !loading && <Link to="/auth" className="button">Sign in</Link>}
           {user && (

@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import * as Tabs from "@radix-ui/react-tabs";
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "react-router-dom";
+import AddToCart from "@/components/AddToCart";
 import Spinner from "@/components/Spinner";
 import { supabase } from "@/integrations/supabase/client";
 import type { Product, Review } from "@/integrations/supabase/types";
@@ -37,6 +38,7 @@ const ProductDetail = () => {
         <span className="price">{formatMoney(product.price_cents)}</span>{" "}
         <span className="badge">{product.stock > 0 ? `${product.stock} in stock` : "Sold out"}</span>
       </p>
+      <AddToCart product={product} />
       <Tabs.Root defaultValue="description" className="card">
         <Tabs.List className="tabs">
           <Tabs.Trigger value="description">Description</Tabs.Trigger>

@@ -36,6 +36,7 @@ export interface Profile {
   id: string;
   full_name: string;
   home_river: string | null;
+  photo_path: string | null;
   created_at: string;
 }
 

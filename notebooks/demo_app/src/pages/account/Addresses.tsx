@@ -1,9 +1,14 @@
+import { useState } from "react";
 import { useQuery } from "@tanstack/react-query";
+import AddressDialog from "@/components/AddressDialog";
+import AddressMenu from "@/components/AddressMenu";
 import Spinner from "@/components/Spinner";
 import { supabase } from "@/integrations/supabase/client";
 import type { Address } from "@/integrations/supabase/types";
 
 const Addresses = () => {
+  const [adding, setAdding] = useState(false);
+
   const { data: addresses = [], isLoading } = useQuery({
     queryKey: ["addresses"],
     queryFn: async () => {
@@ -22,11 +27,14 @@ const Addresses = () => {
       <ul className="list">
         {addresses.map((address) => (
           <li key={address.id}>
+            <AddressMenu address={address} />
             <strong>{address.label}</strong>
             <p>{address.street}, {address.city}</p>
           </li>
         ))}
       </ul>
+      <button className="button" onClick={() => setAdding(true)}>Add address</button>
+      {adding && <AddressDialog onClose={() => setAdding(false)} />}
     </section>
   );
 };

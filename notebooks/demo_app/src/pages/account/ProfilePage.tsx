@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import EditProfileDialog from "@/components/EditProfileDialog";
+import ProfilePhoto from "@/components/ProfilePhoto";
 import Spinner from "@/components/Spinner";
 import { useAuth } from "@/contexts/AuthContext";
 import { supabase } from "@/integrations/supabase/client";
@@ -32,6 +33,7 @@ const ProfilePage = () => {
   return (
     <section className="card">
       <h2>{greeting()}, {profile.full_name}</h2>
+      <ProfilePhoto profile={profile} onSaved={refetch} />
       <dl className="details">
         <dt>Email</dt>
         <dd>{user?.email}</dd>
