@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from trout_nb.model.blueprint import Blueprint, Statement
+from trout_nb.model.patterns import example
 from trout_nb.sandbox import statements
-from trout_nb.sandbox.seeding.patterns import example
 
 ATOMS = st.sampled_from(
     ["a", "-", r"\.", r"\d", r"\w", "[A-Z]", "[a-f0-9]", r"[^@\s]", ".", "(ab|cd)", "(?:x[0-9])"]

@@ -18,6 +18,7 @@ from trout_nb.model.verdict import Coverage
 from trout_nb.report.panel import Panel
 from trout_nb.report.views import suite as views
 from trout_nb.report.views.gaps import gaps_panel
+from trout_nb.store.journeys import search_record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -50,8 +51,11 @@ class Gaps(Shown):
 def find_gaps(workspace: Workspace) -> Gaps:
     folder, source = workspace.folder, workspace.scan()
     suite = folder.scenarios()
+    searched = search_record(folder)
+    unreached = (*searched.sandbox.unreached, *searched.live.unreached)
     return Gaps(
-        rank_gaps(source, folder.plan(), suite, folder.facts().intent), coverage.of_suite(source, suite)
+        rank_gaps(source, folder.plan(), suite, folder.facts().intent, unreached),
+        coverage.of_suite(source, suite),
     )
 
 

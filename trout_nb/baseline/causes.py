@@ -40,7 +40,7 @@ def causes_of(outcomes: Sequence[Outcome]) -> tuple[Cause, ...]:
                 key = "exposure", first.cause or outcome.target
             elif first.kind == SIGN_IN:
                 key = SIGN_IN
-            elif outcome.kind in ("interaction", "write"):
+            elif outcome.kind in ("interaction", "write", "journey"):
                 key = screens.get(place, first_steps.get(place, key) if _stuck_later(outcome) else key)
                 if first.step == 1 and not _stuck_later(outcome):
                     first_steps.setdefault(place, key)

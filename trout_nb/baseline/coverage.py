@@ -1,19 +1,17 @@
 """Which of the map's screens, writes and screen states a baseline or a run reaches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from trout_nb.baseline.checks.effects import Sends
 from trout_nb.baseline.checks.interface import HasElement
+from trout_nb.baseline.checks.journey import GoesThrough
 from trout_nb.model.map import Map, ScreenState, Write
 from trout_nb.model.observation import words
 from trout_nb.model.routes import is_mount, match
 from trout_nb.model.scenario import Scenario
-from trout_nb.model.verdict import Coverage, Outcome, Share
+from trout_nb.model.verdict import Coverage, Outcome, Sent, Share
 from trout_nb.model.visit import ANONYMOUS
 from trout_nb.model.vocabulary import says
-
-Sent = tuple[str, str]
-"""A screen, and a request that was made on it, such as `POST /rest/v1/orders`."""
 
 _HELD = ("passed", "flake", "contract_mismatch")
 
@@ -27,30 +25,44 @@ def of_suite(source: Map, suite: Sequence[Scenario]) -> Coverage:
 def of_run(source: Map, results: Sequence[Outcome]) -> Coverage:
     screens = [result for result in results if result.kind == "screen"]
     shown = {result.target for result in screens if result.access in ("shown", "now shown")}
-    sent = [(result.target, request) for result in results for request in result.writes]
+    sent = [
+        one
+        for result in results
+        for one in result.sent or [Sent(screen=result.target, request=request) for request in result.writes]
+    ]
     return _coverage(source, {r.target for r in screens}, shown, sent)
 
 
 def sent_by(suite: Iterable[Scenario], *, succeeded: bool) -> list[Sent]:
     """The writes that went through when the scenarios were recorded, or else those that the guard stopped."""
-    return [
-        (scenario.target, check.request)
-        for scenario in suite
-        for check in scenario.checks_of(Sends)
-        if not check.muted and check.goes_through == succeeded
-    ]
+    return [sent for scenario in suite for sent, went in _checked_by(scenario) if went == succeeded]
 
 
-def succeeded_in(scenario: Scenario, outcome: Outcome) -> tuple[str, ...]:
+def _checked_by(scenario: Scenario) -> Iterator[tuple[Sent, bool]]:
+    for check in scenario.checks:
+        if isinstance(check, GoesThrough) and not check.muted:
+            yield check.sent, True
+        elif isinstance(check, Sends) and not check.muted:
+            yield (
+                Sent(screen=scenario.target, request=check.request, fields=check.required),
+                check.goes_through,
+            )
+
+
+def succeeded_in(scenario: Scenario, outcome: Outcome) -> tuple[Sent, ...]:
     """The writes that the scenario checks, and that the server accepted in this run."""
     made = outcome.attempts[-1].requests if outcome.classification in _HELD and outcome.attempts else ()
-    return tuple(c.request for c in scenario.checks_of(Sends) if not c.muted and c.request in made)
+    return tuple(sent for sent, _ in _checked_by(scenario) if sent.request in made)
 
 
 def writes_among(source: Map, sent: Sequence[Sent]) -> set[Write]:
     """The map's writes that these requests are. A server action is told only where a screen has no other."""
-    found = {write for write in source.writes if any(_is_request_of(write, *one) for one in sent)}
-    for screen, request in sent:
+    found = set()
+    for one in sent:
+        screen, request = one.screen, one.request
+        found.update(
+            _likeliest([w for w in source.writes if is_request_of(w, screen, request)], set(one.fields))
+        )
         offered = [write for write in source.writes if screen in write.screens]
         actions = [write for write in offered if write.kind == "server_action"]
         if len(actions) == 1 and _fits(f"POST {screen}", request.replace(source.route_prefix, "", 1)):
@@ -58,11 +70,25 @@ def writes_among(source: Map, sent: Sequence[Sent]) -> set[Write]:
     return found
 
 
+def _likeliest(writes: Sequence[Write], fields: set[str]) -> list[Write]:
+    """Of a screen's writes by one request, those whose columns fit its fields best. An empty field is not told."""
+
+    def fit(write: Write) -> tuple[int, int]:
+        columns = set(write.columns)
+        if fields and fields <= columns:
+            return 2, -len(columns)
+        return (1, len(columns)) if columns <= fields else (0, len(columns & fields))
+
+    best = max(map(fit, writes), default=None)
+    return [write for write in writes if fit(write) == best]
+
+
 def states_unreached(source: Map, suite: Sequence[Scenario]) -> list[ScreenState]:
     """A state is reached if a scenario on one of its screens uses or expects one of its labels."""
     on: dict[str, list[Scenario]] = {}
     for scenario in suite:
-        on.setdefault(scenario.target, []).append(scenario)
+        for route in {scenario.target, *scenario.passes}:
+            on.setdefault(route, []).append(scenario)
     signs_in = any(scenario.role != ANONYMOUS for scenario in suite)
     return [
         state
@@ -74,7 +100,9 @@ def states_unreached(source: Map, suite: Sequence[Scenario]) -> list[ScreenState
 
 
 def _reaches(scenario: Scenario, state: ScreenState) -> bool:
-    steps = [step for step in scenario.steps if state.kind != "form" or step.do == "submit"]
+    steps = [
+        step for step in scenario.steps if state.kind != "form" or step.do == "submit" or scenario.passes
+    ]
     names = [step.name for step in steps]
     # A tab or a form's button is on the screen whether or not it is used.
     if state.kind == "branch" or (state.kind == "dialog" and steps):
@@ -97,7 +125,7 @@ def _coverage(source: Map, targets: set[str], shown: set[str], sent: Sequence[Se
     )
 
 
-def _is_request_of(write: Write, screen: str, request: str) -> bool:
+def is_request_of(write: Write, screen: str, request: str) -> bool:
     """One table may be written from many places, so an operation must also be that screen's."""
     is_here = write.kind != "operation" or screen in write.screens
     return write.request is not None and is_here and _fits(write.request, request)

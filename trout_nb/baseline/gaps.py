@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from trout_nb.baseline import coverage, targets
+from trout_nb.model.journeys import Unreached
 from trout_nb.model.map import Map, Screen, ScreenState, Write
 from trout_nb.model.plan import Gap, PlanRecord
 from trout_nb.model.routes import is_mount
@@ -22,7 +23,11 @@ Reason = tuple[int, str]
 
 
 def rank_gaps(
-    source: Map, plan: PlanRecord | None, suite: Sequence[Scenario], intent: Sequence[str]
+    source: Map,
+    plan: PlanRecord | None,
+    suite: Sequence[Scenario],
+    intent: Sequence[str],
+    unreached: Sequence[Unreached] = (),
 ) -> list[Gap]:
     """A screen counts as covered only if some role is let in. Knowing that it refuses a visitor is not enough."""
     covered = {(s.kind, s.target) for s in suite if not s.refused}
@@ -50,7 +55,10 @@ def rank_gaps(
     for write in source.writes:
         if write not in done:
             name = f"server action {write.name}" if write.kind == "server_action" else write.name
-            gaps.append(_gap("write", name, _write_reasons(write, write in tried, intent), {}))
+            alike = [one for one in unreached if (one.write, one.file) == (write.name, write.file or "")]
+            nearest = min(alike, key=lambda one: abs(one.line - (write.line or 0)), default=None)
+            gap = _gap("write", name, _write_reasons(write, write in tried and not nearest, intent), {})
+            gaps.append(gap.model_copy(update={"why_unreached": nearest.reason if nearest else ""}))
     for state in coverage.states_unreached(source, suite):
         name = f'{state.kind} "{state.labels[0]}"' if state.labels else f"{state.kind} in {state.component}"
         gaps.append(_gap("interaction", name, _state_reasons(state, intent), {}))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from trout_nb.baseline import plan, requests
 from trout_nb.baseline.checks.landing import Lands
@@ -46,13 +47,23 @@ def worth_visiting(survey: Survey, app: AppIndex) -> Iterator[Probe]:
             known |= parts
 
 
-def seed_behind(seen: Observation, digests: Mapping[str, str]) -> dict[str, str]:
+def with_seed(seen: Observation, digests: Mapping[str, str]) -> Observation:
     """A view, a function or a table that the migrations fill may follow from any of the seed's tables."""
-    return {name: digests.get(name, digests[EVERY_TABLE]) for name in sorted(requests.relations_read(seen))}
+    names = requests.relations_read(seen) | {
+        change.table for change in seen.changed if change.table in digests
+    }
+    earlier = (
+        tuple(with_seed(one, digests) for one in seen.earlier) if seen.visit.is_journey else seen.earlier
+    )
+    return replace(
+        seen, seed={name: digests.get(name, digests[EVERY_TABLE]) for name in sorted(names)}, earlier=earlier
+    )
 
 
 def without_repeats(scenario: Scenario, live: Sequence[Scenario]) -> Scenario:
     """Less each kind of check of which the same live visit has every one. Those that name a cause stay."""
+    if scenario.kind == "journey":
+        return scenario
     if scenario.kind == "write":
         raise Repeat("it writes")
     if scenario.steps and any(not check.route.startswith("/") for check in scenario.checks_of(Lands)):

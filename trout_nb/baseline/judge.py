@@ -69,7 +69,8 @@ def judge(scenario: Scenario, seen: Observation, app: AppIndex) -> Judgement:
         for step, after in enumerate(seen.earlier, 1)
         for finding in _findings(scenario.checks_after(step), step, after, app)
     ]
-    taken = len(seen.earlier) if seen.stuck else len(scenario.steps)
+    # A journey's failure names the step that could not be taken, and any other's those that were.
+    taken = len(seen.earlier) + (scenario.kind == "journey") if seen.stuck else len(scenario.steps)
     last = list(_findings(scenario.checks_after(len(scenario.steps)), taken, seen, app))
     return Judgement((*findings, *_with_crash(_unless_moved(last, scenario, seen, app), seen, app)))
 

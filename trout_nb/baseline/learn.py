@@ -1,14 +1,17 @@
 """Turns several recordings of one visit into a scenario: what they agree on becomes its checks."""
 
 import hashlib
+from collections.abc import Iterator
 
 from trout_nb.baseline import requests
 from trout_nb.baseline.checks import finds, landing
 from trout_nb.baseline.checks.effects import Changes
 from trout_nb.baseline.checks.interface import HasElement
+from trout_nb.baseline.checks.journey import GoesThrough
 from trout_nb.baseline.judge import varying
 from trout_nb.baseline.outline import Outline, fixed_parts
 from trout_nb.baseline.refusal import refusal, stayed
+from trout_nb.baseline.writes import writes_made
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Check, Occasion, Takes, kinds
 from trout_nb.model.observation import ENDLESS_REDIRECTS, Observation
@@ -33,20 +36,27 @@ def digest(path: str) -> str:
 def learn(subject: Subject, takes: Takes, app: AppIndex) -> Scenario:
     if subject.kind != "policy":
         _require_sound(takes, app)
-    checks = _learned(_occasion(subject, takes[0], app), takes, app)
+    is_journey = subject.kind == "journey"
+    last = (
+        {Occasion.JOURNEY_STEP, Occasion.JOURNEY_END} if is_journey else {_occasion(subject, takes[0], app)}
+    )
+    checks = _learned(last, takes, app)
+    earlier = [
+        check.model_copy(update={"step": step})
+        for step, after in enumerate(zip(*(seen.earlier for seen in takes), strict=True), 1)
+        for check in _learned(set(_on_the_way(subject, step, after, app)), after, app)
+    ]
     if subject.kind == "authorization" and not checks:
         raise NothingToCheck(
             "it holds nothing back" if subject.is_table else f"nothing on it is {subject.owner}'s alone"
         )
-    if subject.steps and not any(check.is_effect for check in checks) and not all(map(finds.picks, takes)):
+    if is_journey and not subject.written and not any(isinstance(check, GoesThrough) for check in earlier):
+        raise NothingToCheck("it wrote nothing")
+    has_effect = is_journey or any(check.is_effect for check in checks)
+    if subject.steps and not has_effect and not all(map(finds.picks, takes)):
         raise NothingToCheck(
             "the form sent nothing" if subject.kind == "write" else "it has no steady effect"
         )
-    earlier = [
-        check.model_copy(update={"step": step})
-        for step, after in enumerate(zip(*(seen.earlier for seen in takes), strict=True), 1)
-        for check in _learned(Occasion.EARLIER_STEP, after, app)
-    ]
     return Scenario(
         **dict(subject.without_checks),
         id=subject.make_id(),
@@ -60,6 +70,7 @@ def learn(subject: Subject, takes: Takes, app: AppIndex) -> Scenario:
             sorted(set().union(*(requests.lacking(seen, app) for seen in takes if seen.seed is not None)))
         ),
         seed=takes[0].seed or {},
+        passes=tuple(dict.fromkeys(app.route_of(one.path, one) for one in takes[0].earlier if is_journey)),
         ignores=_ignored(takes, app) if subject.kind == "screen" and stayed(takes[0]) else (),
     )
 
@@ -103,10 +114,21 @@ def _occasion(subject: Subject, seen: Observation, app: AppIndex) -> Occasion:
     return Occasion.NARROWING if finds.narrows(seen) else Occasion.REVEALING
 
 
-def _learned(occasion: Occasion, takes: Takes, app: AppIndex) -> list[Check]:
+def _on_the_way(subject: Subject, step: int, takes: Takes, app: AppIndex) -> Iterator[Occasion]:
+    """A journey's first screen has a scenario of its own, and so has what that writes as it opens."""
+    if subject.kind != "journey" or step == 1:
+        yield Occasion.EARLIER_STEP
+    else:
+        yield Occasion.JOURNEY_STEP
+    is_its_own = step > 1 or len(subject.steps) == 2
+    if subject.kind == "journey" and is_its_own and all(writes_made(seen, app) for seen in takes):
+        yield Occasion.JOURNEY_WRITE
+
+
+def _learned(occasions: set[Occasion], takes: Takes, app: AppIndex) -> list[Check]:
     live = takes[0].seed is None
     fitting = (
-        kind for kind in kinds().values() if occasion in kind.occasions and (live or not kind.for_live_data)
+        kind for kind in kinds().values() if occasions & kind.occasions and (live or not kind.for_live_data)
     )
     checks = [check for kind in fitting for check in kind.learn(takes, app)]
     # New controls say more than "something changed" does.

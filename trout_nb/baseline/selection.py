@@ -121,6 +121,7 @@ class _Reach:
         """Each screen that the scenario's verdict depends on, and how."""
         if not scenario.base:
             yield scenario.target, "visits"
+            yield from ((route, "goes through") for route in scenario.passes)
             for route in self._onward(scenario):
                 yield route, "leads to"
         for lead in _leads(scenario):

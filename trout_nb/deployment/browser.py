@@ -14,6 +14,7 @@ from trout_nb.deployment.database import Database, label_of, likely_key, user_id
 from trout_nb.deployment.entrance import Entrance
 from trout_nb.deployment.gate import gate
 from trout_nb.deployment.guard import Guard
+from trout_nb.deployment.journey import walk
 from trout_nb.deployment.pace import TRIES, Pace
 from trout_nb.deployment.policy import Permission, Policy
 from trout_nb.deployment.reach import reach
@@ -26,7 +27,7 @@ from trout_nb.deployment.tab import Focus, Legible, Tab
 from trout_nb.deployment.watchdog import Watchdog, watching
 from trout_nb.model.backend import ZONE
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Observation, Part
+from trout_nb.model.observation import Guide, Observation, Part, Picture
 from trout_nb.model.redaction import redact
 from trout_nb.model.settings import Account, Deployment
 from trout_nb.model.urls import is_loopback, origin_of, socket_of
@@ -91,10 +92,17 @@ class Browser:
         return f"{self._site}/#" if self.found.hash_routes else self._site
 
     async def observe(
-        self, visit: Visit, legible: Legible | None = None, focus: Focus | None = None
+        self,
+        visit: Visit,
+        legible: Legible | None = None,
+        focus: Focus | None = None,
+        guide: Guide | None = None,
     ) -> Observation:
-        """Makes one visit, and with `legible` takes its picture. Raises an `Obstacle` if it cannot be made."""
-        seen = await self._observe(visit, legible, focus)
+        """Makes one visit, and with `legible` takes its picture. Raises an `Obstacle` if it cannot be made.
+
+        A journey is made by its `guide`.
+        """
+        seen = await self._observe(visit, legible, focus, guide)
         self._require_backend()
         return seen
 
@@ -102,14 +110,20 @@ class Browser:
         if self._backend and self._backend.failure:
             raise Obstacle("environment_failure", self._backend.failure)
 
-    async def _observe(self, visit: Visit, legible: Legible | None, focus: Focus | None) -> Observation:
+    async def _observe(
+        self, visit: Visit, legible: Legible | None, focus: Focus | None, guide: Guide | None
+    ) -> Observation:
         session = await self.sign_in(visit.role)
         writes = visit.may_write or any(step.may_write for step in visit.steps)
         for _ in range(1 if self._deployment.disposable and writes else TRIES):
             try:
                 async with self._pace.turn(), session.tab(visit.device) as tab:
-                    async with asyncio.timeout(LIMIT * (1.5 + len(visit.steps))):
-                        seen = await self._make(visit, session, tab, legible, focus)
+                    async with asyncio.timeout(LIMIT * (1.5 + len(visit.steps) + 5 * bool(guide))):
+                        seen = await (
+                            self._walk(visit, session, tab, legible, guide)
+                            if guide
+                            else self._make(visit, session, tab, legible, focus)
+                        )
                     self._pace.note(retry_after := tab.traffic.retry_after)
             except TimeoutError:
                 return Observation(visit, trouble="timeout", detail="the page stopped responding")
@@ -191,6 +205,25 @@ class Browser:
                 seen, spoiled=spoiled, sabotaged=replace(await tab.without_content(seen), layout=None)
             )
         return seen
+
+    async def _walk(
+        self, visit: Visit, session: Session, tab: Tab, legible: Legible | None, guide: Guide
+    ) -> Observation:
+        """A mask spoils the page, so on a deployment only a journey's last screen is pictured."""
+        sandboxed = self._backend is not None
+        writes = sandboxed or self._deployment.disposable
+        tab.guarded.sabotage, tab.guarded.calling = None, False
+        tab.guarded.permission = Permission(writes=writes, wary=says(visit.path, "acts"))
+        await tab.open(visit, self._url(visit), session.script(visit, writes=not sandboxed))
+        seen, steps = await walk(tab, guide, writes, pictured=sandboxed and legible is not None)
+        seen = replace(seen, seconds=tab.traffic.seconds, timeline=tuple(tab.timeline))
+        if steps:
+            return replace(seen, picture=Picture(steps[-1], steps[-1], steps))
+        return (
+            replace(seen, picture=await tab.picture(legible(seen), None))
+            if legible and not seen.trouble
+            else seen
+        )
 
     def _url(self, visit: Visit) -> str:
         if visit.base is None:

@@ -5,7 +5,7 @@ import re
 from urllib.parse import unquote
 
 from trout_nb.deployment.request import Request
-from trout_nb.model.backend import PICTURES, Answer, Backend, Call
+from trout_nb.model.backend import PICTURES, Answer, Backend, Call, Written
 from trout_nb.model.settings import Account
 
 _ROOT = re.compile(r"^.*?(?=/(rest|auth|storage)/v1/)")
@@ -18,7 +18,7 @@ class Diversion:
         self._backend = backend
         self._issued: set[str] = set()
 
-    async def answer(self, request: Request, written: list[Call]) -> Answer | None:
+    async def answer(self, request: Request, written: Written) -> Answer | None:
         """None if the sandbox is down."""
         if request.url.startswith(PICTURES):
             return await self._send(Call("GET", request.url), written)
@@ -33,7 +33,7 @@ class Diversion:
         """As supabase-js stores it. Empty if the sandbox issues none."""
         body = json.dumps({"email": account.identifier, "password": account.password}).encode()
         call = Call("POST", "/auth/v1/token?grant_type=password", {"content-type": "application/json"}, body)
-        answer = await self._send(call, [])
+        answer = await self._send(call, Written())
         return answer.body.decode() if answer and answer.status == 200 else ""
 
     def is_in(self, request: Request) -> bool:
@@ -41,7 +41,7 @@ class Diversion:
         sent = unquote("\n".join([request.url, *request.headers.values()]))
         return any(token in sent for token in self._issued)
 
-    async def _send(self, call: Call, written: list[Call]) -> Answer | None:
+    async def _send(self, call: Call, written: Written) -> Answer | None:
         answer = await self._backend.answer(call, written)
         if answer and call.path.startswith("/auth/") and b"_token" in answer.body and answer.status == 200:
             session = json.loads(answer.body)

@@ -23,7 +23,7 @@ from trout_nb.deployment.policy import Permission, Policy, Ruling
 from trout_nb.deployment.refreshes import Refreshes
 from trout_nb.deployment.replies import Command, Event
 from trout_nb.deployment.request import Request
-from trout_nb.model.backend import Call
+from trout_nb.model.backend import Written
 from trout_nb.model.debugging import chosen, debug
 from trout_nb.model.policy_data import POLICY
 from trout_nb.model.routes import generalise
@@ -58,7 +58,7 @@ class TabState:
     password_left: bool = False
     documents: int = 0
     """How many pages the tab has asked for in this visit, with every redirect and reload."""
-    written: list[Call] = field(default_factory=list)
+    written: Written = field(default_factory=Written)
     """What this visit has written in the sandbox."""
 
     @property

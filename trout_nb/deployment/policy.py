@@ -110,7 +110,8 @@ class Policy:
         if request.url.startswith(PICTURES):
             return Ruling("divert")
         if party == "supabase" and _IN_THE_SANDBOX.search(request.path):
-            return Ruling("sign_out" if self.purpose(request) == "sign_out" else "divert")
+            refused = self.purpose(request) == "sign_out" and not permission.writes
+            return Ruling("sign_out" if refused else "divert")
         if party in ("supabase", "provider"):
             return Ruling("not_in_sandbox")
         ruling = self._rule_live(request, party, replace(permission, writes=False))

@@ -24,6 +24,7 @@ _PARTS = (
 )
 _LAYOUT = ("parts", "paint", "reach", "text", "shapes", "spoilers", "flaws", "pointing")
 _SANDBOX = ("session", "cells", "series")
+_JOURNEY = ("fields", "controls", "entering")
 _CONCEPTS = ("loading", "cookies", "reject", "close", "accept", "search")
 _HOUR = 3_600_000
 
@@ -31,6 +32,8 @@ _HOUR = 3_600_000
 _CLOCK_SHIFTS = (0, (24 + 8) * _HOUR, -(32 * 24 + 8) * _HOUR)
 # In the sandbox they are seconds apart, so that only a clock that shows its seconds is noise.
 _SECONDS_LATER = (1, 8, 17)
+# A journey can take a minute, so there its minutes are noise too.
+_SECONDS_LATER_IN_A_JOURNEY = (1, 75, 150)
 
 
 @cache
@@ -58,13 +61,14 @@ def script_for(
     A visit whose writes go through is not `seeded`: a slug that it draws must not collide with an earlier visit's.
     A visit with a `moment` is in the sandbox, which may have issued it a `session`.
     """
+    later = _SECONDS_LATER_IN_A_JOURNEY if visit.is_journey else _SECONDS_LATER
     conditions = {
         "take": visit.take,
         "device": visit.device,
         "seeded": seeded,
         "clockShift": _CLOCK_SHIFTS[visit.take % len(_CLOCK_SHIFTS)],
         "wholeClock": whole_clock,
-        "moment": moment and (moment.timestamp() + _SECONDS_LATER[visit.take % len(_SECONDS_LATER)]) * 1000,
+        "moment": moment and (moment.timestamp() + later[visit.take % len(later)]) * 1000,
         "session": session,
         "isolate": isolate,
         "keep": keep,
@@ -79,6 +83,7 @@ def script_for(
             "{",
             *(source(f"layout/{name}") for name in _LAYOUT),
             *(source(f"sandbox/{name}") for name in _SANDBOX if moment),
+            *(source(f"journey/{name}") for name in _JOURNEY if visit.is_journey),
             "}",
             f"}})({json.dumps(conditions)}, {{}});",
         ]

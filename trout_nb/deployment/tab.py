@@ -18,6 +18,8 @@ from trout_nb.deployment.guard import TabState
 from trout_nb.deployment.policy import Policy
 from trout_nb.deployment.readiness import GRACE, LIMIT, PageState, looks_unfinished
 from trout_nb.deployment.traffic import MAX_EXCHANGES, Traffic
+from trout_nb.model.backend import Written
+from trout_nb.model.control import Control
 from trout_nb.model.debugging import debug
 from trout_nb.model.observation import (
     ENDLESS_REDIRECTS,
@@ -131,7 +133,7 @@ class Tab:
 
     def _begin(self, visit: Visit) -> None:
         self._visit, self.traffic, self.since, self.timeline = visit, Traffic(self._policy), 0, []
-        self.guarded.documents, self.guarded.reply, self.guarded.written = 0, None, []
+        self.guarded.documents, self.guarded.reply, self.guarded.written = 0, None, Written()
 
     async def _draw(self, whole: bool) -> None:
         """Only a picture needs more than a corner painted."""
@@ -282,6 +284,14 @@ class Tab:
                 return Picture(original, await self._capture({"clip": {**view, "scale": 0.5}}))
         return None
 
+    async def glimpse(self) -> bytes:
+        """A small picture that leaves the page as it is, and so has no mask."""
+        await self._draw(whole=True)
+        view = await self.call("mask", None)
+        taken = await self._capture({"clip": {**view, "scale": 0.6}} if view else {})
+        await self._draw(whole=False)
+        return taken
+
     async def _capture(self, options: dict[str, Any]) -> bytes:
         taken = await self._cdp.send("Page.captureScreenshot", {"format": "jpeg", "quality": 70, **options})
         return base64.b64decode(taken["data"])
@@ -314,6 +324,7 @@ class Tab:
             page["alerts"] = [Alert(**alert) for alert in page["alerts"]]
             page["cells"] = [Cell(**_frozen(cell)) for cell in page.get("cells", ())]
             page["series"] = [Series(**_frozen(series)) for series in page.get("series", ())]
+            page["controls"] = [Control(**_frozen(control)) for control in page.get("controls", ())]
             self._outline = _frozen(page)
 
     def _without_page(self) -> Observation | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from trout_nb.baseline.in_sandbox import EVERY_TABLE
 from trout_nb.engine.sandbox import digest_of
-from trout_nb.model.backend import Answer, Backend, Call
+from trout_nb.model.backend import Answer, Backend, Call, Written
 from trout_nb.model.blueprint import Blueprint
 from trout_nb.model.errors import TroutError
 from trout_nb.model.events import Listener, Progress
@@ -80,7 +80,7 @@ class _Running:
         self._server = server
         self._thread = thread
 
-    async def answer(self, call: Call, written: list[Call]) -> Answer | None:
+    async def answer(self, call: Call, written: Written) -> Answer | None:
         try:
             return await asyncio.wrap_future(self._thread.submit(self._server.answer, call, written))
         except (Stopped, Refused, RuntimeError) as error:

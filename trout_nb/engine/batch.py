@@ -41,7 +41,7 @@ Replay = Callable[[Job, Sequence[Scenario], Sequence[Scenario]], Awaitable[Batch
 
 
 def changes_data(job: Job, scenario: Scenario) -> bool:
-    return scenario.kind == "write" and job.deployment.disposable
+    return scenario.kind in ("write", "journey") and job.deployment.disposable
 
 
 async def replay_here(job: Job, suite: Sequence[Scenario], chosen: Sequence[Scenario]) -> Batch:

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from trout_nb.baseline import drafts
 from trout_nb.baseline.gaps import rank_gaps
 from trout_nb.baseline.notices import ALREADY_WRONG
 from trout_nb.baseline.selection import matches
 from trout_nb.engine.builder import Builder
 from trout_nb.engine.job import Job, obstacles_as_errors
+from trout_nb.engine.journeys import Journeys
 from trout_nb.engine.look import look_with, notes
 from trout_nb.engine.policies import OF_THE_SANDBOX, RecordedPolicies, record_policies
 from trout_nb.engine.screens import find_screens, lacks_note, rendered_by_server
 from trout_nb.model.errors import InconclusiveError, SetupError, TroutError
+from trout_nb.model.journeys import Searched, WrittenJourney
 from trout_nb.model.map import WarningCode
 from trout_nb.model.plan import LookRecord
 from trout_nb.model.scenario import HeldBack, Scenario, Subject, SuiteRecord, Where, known_at
 from trout_nb.model.verdict import Obstacle
+from trout_nb.store.journeys import save_journey, save_search, written_journeys
 
 
 @dataclass
@@ -27,14 +29,21 @@ class _Made:
     held_back: list[HeldBack] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     shut_out: list[str] = field(default_factory=list)
+    searched: dict[Where, Searched] = field(default_factory=dict)
 
     @property
     def scenarios(self) -> dict[str, Scenario]:
         return {scenario.id: scenario for builder in self.builders for scenario in builder.baseline_now}
 
-    async def record(self, builder: Builder, ready: Sequence[Subject]) -> bool:
+    async def record_journeys(
+        self, job: Job, builder: Builder, screens: Sequence[Subject], only: Sequence[str], full: bool
+    ) -> None:
+        journeys = Journeys(job, builder)
+        await journeys.record(written_journeys(job.folder))
+        self.searched[job.where] = await journeys.search(screens, only, anew=full)
+
+    async def take_in(self, builder: Builder) -> bool:
         """Whether the builder had anything to do."""
-        await builder.record(ready)
         if not (await builder.review_the_rest() or builder.tried):
             return False
         self.builders.append(builder)
@@ -53,6 +62,7 @@ async def build(
     with job.folder.changing_baseline(), obstacles_as_errors():
         baseline, policies, made = job.folder.scenarios(), RecordedPolicies(), _Made()
         has_sandbox = "sandbox" in places
+        written_journeys(job.folder)  # A mistake in one is told before any visit is made.
         if has_sandbox:
             try:
                 policies = await record_policies(job, baseline, lambda subject: _named(only, subject))
@@ -73,6 +83,8 @@ async def build(
             raise _no_match(only)
         _save(job, made.builders, baseline, whole=not only)
         policies.save(job.folder, baseline)
+        for where, searched in made.searched.items():
+            save_search(job.folder, where, searched)
     return SuiteRecord(
         scenarios=tuple(now[name] for name in sorted(now.keys() - {old.id for old in policies.retired})),
         drafts=tuple(job.folder.drafts()),
@@ -104,7 +116,10 @@ async def _build_live(
                     notice.code, f"{notice.message} Nothing was changed.", notice.fix or ""
                 )
         builder = Builder(job, visitor, baseline, only, anew=full or bool(only))
-        if not await made.record(builder, looked.plan.ready) and only:
+        await builder.record(looked.plan.ready)
+        if job.deployment.disposable:
+            await made.record_journeys(job, builder, looked.plan.ready, only, full)
+        if not await made.take_in(builder) and only:
             return
         said = [*notes(job, visitor), *builder.notes]
     if not (builder.kept or baseline):
@@ -133,7 +148,9 @@ async def _build_in_sandbox(
         async with job.visiting(scenario.target for scenario in baseline if not scenario.base) as visitor:
             screens = await find_screens(job, visitor)
             builder = Builder(job, visitor, baseline, only, anew=full or bool(only))
-            await made.record(builder, screens.ready)
+            await builder.record(screens.ready)
+            await made.record_journeys(job, builder, screens.probed, only, full)
+            await made.take_in(builder)
     except Obstacle as obstacle:
         made.notes.append(f"No screen was recorded in the sandbox. {obstacle}")
         return
@@ -159,6 +176,34 @@ def _no_match(only: Sequence[str]) -> SetupError:
     return SetupError("no_such_scenario", problem, "`trout plan` and `trout scenarios` list them.")
 
 
+async def record_journey(
+    job: Job, name: str, journey: WrittenJourney, places: Sequence[Where], as_draft: bool = False
+) -> SuiteRecord:
+    """Records it in each of `places`, or in none. `as_draft` leaves the baseline and `.trout/journeys/` as they are."""
+    with job.folder.changing_baseline(), obstacles_as_errors():
+        baseline, builders = job.folder.scenarios(), []
+        for there in map(job.at, places):
+            await there.reset()
+            known = known_at(there.where, baseline)
+            async with there.visiting(scenario.target for scenario in known if not scenario.base) as visitor:
+                builders.append(builder := Builder(there, visitor, known, anew=True))
+                await visitor.visit_unknown_path()
+                await Journeys(there, builder).record({name: journey}, with_the_rest=False)
+            if builder.held_back:
+                reason = builder.held_back[0].reason
+                hint = "Nothing was changed. Name each control as the screen shows it."
+                raise SetupError("bad_journey", f"{reason[0].upper()}{reason[1:]}.", hint)
+            if as_draft:
+                builder.keep_as_drafts()
+        _save(job, builders, baseline, whole=False)
+        if not as_draft:
+            save_journey(job.folder, name, journey)
+    return SuiteRecord(
+        scenarios=tuple(new for builder in builders for new, _ in builder.kept),
+        drafts=tuple(draft for builder in builders for draft, _ in builder.drafts),
+    )
+
+
 async def propose(job: Job, count: int) -> SuiteRecord:
     """Drafts for the highest-ranked gaps that are ready."""
     with job.folder.changing_baseline(), obstacles_as_errors():
@@ -176,6 +221,6 @@ async def propose(job: Job, count: int) -> SuiteRecord:
             ]
             builder = Builder(job, visitor, baseline, anew=True)
             await builder.record_screens(chosen[:count])
-        builder.drafts, builder.kept = [(drafts.proposal(new), trial) for new, trial in builder.kept], []
+        builder.keep_as_drafts()
         _save(job, [builder], baseline, whole=False)
     return SuiteRecord(drafts=tuple(draft for draft, _ in builder.drafts), held_back=tuple(builder.held_back))

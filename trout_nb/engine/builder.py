@@ -43,7 +43,7 @@ class Builder:
         self._unreviewed = {
             key: old for key, old in self._baseline.items() if old.is_on(job.deployment.devices)
         }
-        self._trials = Trials(job, visitor, self._baseline, anew)
+        self.trials = Trials(job, visitor, self._baseline, anew)
         self._ids = {scenario.id for scenario in baseline}
         self._still_hold: list[str] = []
         visitor.note_baseline(baseline)
@@ -69,34 +69,34 @@ class Builder:
     async def record(self, ready: Sequence[Subject]) -> None:
         """Screens first, then what their controls do, and then what those bring out."""
         await self.visitor.visit_unknown_path()
-        glances = await asyncio.gather(*map(self._trials.glance, ready))
-        wanted = list(filter(self._wants, ready))
-        meter = Meter(len(wanted) + sum(map(self._wants, exploration.trials(self._on_first_device(glances)))))
+        glances = await asyncio.gather(*map(self.trials.glance, ready))
+        wanted = list(filter(self.wants, ready))
+        meter = Meter(len(wanted) + sum(map(self.wants, exploration.trials(self._on_first_device(glances)))))
         screens = {tried.trial.subject.key: tried for tried in await self.record_screens(wanted, meter)}
         unchanged = {key for key, tried in screens.items() if tried.unchanged}
         offering = [screens[g.subject.key].trial if g.subject.key in screens else g for g in glances]
         first = self._on_first_device(offering)
         others = [trial for trial in offering if trial.subject.device != self._device]
-        pending = list(filter(self._wants, exploration.trials(first)))
+        pending = list(filter(self.wants, exploration.trials(first)))
         forms: list[Subject] = []
 
         def make(subject: Subject) -> Awaitable[Tried]:
             kind = "interaction" if subject.steps[1:] else "screen"
             parent = subject.model_copy(update={"kind": kind, "steps": subject.steps[:-1]})
-            return self._trials.make(subject, on_unchanged_screen=parent.key in unchanged)
+            return self.trials.make(subject, on_unchanged_screen=parent.key in unchanged)
 
         while pending or others:
             forms += [subject for subject in pending if subject.kind == "write"]
             clicks = [subject for subject in pending if subject.kind != "write"]
             meter.total = meter.done + len(clicks) + len(forms)
-            self._take(tried := await self._job.each("Trying controls", clicks, make, meter))
+            self.take(tried := await self._job.each("Trying controls", clicks, make, meter))
             unchanged.update(one.trial.subject.key for one in tried if one.unchanged)
             further = [subject for one in tried for subject in self._further(one.trial)]
             further += phones.trials(others, first, [one.trial for one in tried], self._baseline)
-            pending, others = list(filter(self._wants, further)), []
+            pending, others = list(filter(self.wants, further)), []
         # Forms come last: on a disposable deployment they change the data that everything else reads.
         meter.total = meter.done + len(forms)
-        self._take(await self._job.each("Trying forms", forms, make, meter))
+        self.take(await self._job.each("Trying forms", forms, make, meter))
         await self._record_named()
 
     def _on_first_device(self, trials: Sequence[Trial]) -> list[Trial]:
@@ -110,27 +110,29 @@ class Builder:
         """An authorization comes after the screens, whose visits it uses."""
         await self.visitor.visit_unknown_path()
         ordered = sorted(subjects, key=lambda subject: subject.kind == "authorization")
-        self._take(
-            tried := _without_twins(await self._job.each("Recording", ordered, self._trials.make, meter))
+        self.take(
+            tried := _without_twins(await self._job.each("Recording", ordered, self.trials.make, meter))
         )
         return tried
 
     async def _record_named(self) -> None:
         """A scenario that `only` names may lie behind a step that it does not name."""
-        tried = {subject.steps for subject in self._trials.subjects}
+        tried = {subject.steps for subject in self.trials.subjects}
         named = [
-            old for old in self._unreviewed.values() if self._only and old.steps[1:] and self._wants(old)
+            old
+            for old in self._unreviewed.values()
+            if self._only and old.steps[1:] and self.wants(old) and not old.name
         ]
         subjects = [
             old.model_copy(update={"steps": old.steps[:-1]}).taking(old.steps[-1])
             for old in named
             if old.steps not in tried
         ]
-        self._take(await self._job.each("Trying controls", subjects, self._trials.make))
+        self.take(await self._job.each("Trying controls", subjects, self.trials.make))
 
     async def review_the_rest(self) -> int:
         """A scenario that could not be recorded again stays. If it fails too, a draft offers to retire it."""
-        rest = list(filter(self._wants, self._unreviewed.values()))
+        rest = list(filter(self.wants, self._unreviewed.values()))
         replayer = Replayer(self._job, self.visitor, self._suite, trusts_sandbox=True)
         for old, outcome in zip(
             rest, await self._job.each("Checking the rest", rest, replayer.replay), strict=True
@@ -142,9 +144,14 @@ class Builder:
                 self._hand_over(old, replayer.followed.get(old.id, ()))
         return len(rest)
 
+    def keep_as_drafts(self) -> None:
+        """What it has recorded waits for a person's approval."""
+        self.drafts += [(drafts.proposal(new), trial) for new, trial in self.kept]
+        self.kept = []
+
     def save(self, whole: bool) -> None:
         folder, evidence = self._job.folder, EvidenceFolder(self._job.folder.root)
-        recordings, stored = self._trials.recordings, {old.id: old for old in self._baseline.values()}
+        recordings, stored = self.trials.recordings, {old.id: old for old in self._baseline.values()}
         folder.save_scenarios(new for new, _ in self.kept if new != stored.get(new.id))
         for scenario_id in (*self._still_hold, *(new.id for new, _ in self.kept)):
             folder.remove("drafts", scenario_id)
@@ -154,17 +161,21 @@ class Builder:
             folder.save_draft(draft)
             evidence.keep_picture(draft.id, recordings.picture_of(drafted) if drafted else None, draft=True)
         if whole:
-            recordings.keep_only(self._trials.subjects)
-        self._trials.finish()
+            recordings.keep_only(self.trials.subjects)
+        self.trials.finish()
 
-    def _wants(self, subject: Subject) -> bool:
+    def wants(self, subject: Subject) -> bool:
         if subject.kind == "write" and subject.where == "sandbox":
             return False
         pressed = subject.model_copy(update={"kind": "write"})
         ids = (old.id for one in (subject, pressed) if (old := self._baseline.get(one.key)))
         return not self._only or matches(self._only, subject.target, subject.make_id(), *ids)
 
-    def _take(self, tried: Sequence[Tried]) -> None:
+    def is_unreviewed(self, old: Scenario) -> bool:
+        """Nothing has been recorded in its place so far."""
+        return old.key in self._unreviewed
+
+    def take(self, tried: Sequence[Tried]) -> None:
         self.tried += tried
         for one in tried:
             self.held_back += filter(None, [one.trial.held_back])

@@ -10,6 +10,7 @@ from trout_nb.baseline.outline import Outline
 from trout_nb.baseline.refusal import refusal, stayed
 from trout_nb.baseline.renamed import steps_followed
 from trout_nb.baseline.targets import how_to_allow
+from trout_nb.baseline.writes import writes_made
 from trout_nb.engine.database import NO_DATABASE
 from trout_nb.engine.job import Job
 from trout_nb.engine.moves import Moves
@@ -63,6 +64,8 @@ class Replayer:
     async def replay(self, scenario: Scenario) -> Outcome:
         if self._job.deployment.guest and {scenario.role, scenario.owner} - {ANONYMOUS, ""}:
             return outcome_of(scenario, "skipped", "This URL was given no accounts.")
+        if scenario.kind == "journey" and not (self._job.sandbox or self._job.deployment.disposable):
+            return outcome_of(scenario, "skipped", "A journey writes, and this deployment is not disposable.")
         if doubt := self._doubt(scenario):
             return outcome_of(scenario, "skipped", f"It was not visited. {doubt}")
         try:
@@ -131,7 +134,7 @@ class Replayer:
         while True:
             steps = self.followed.get(scenario.id, scenario.steps)
             tried = await self._visit(scenario, steps, path, picture, reuse, row)
-            if not tried.seen.stuck:
+            if not tried.seen.stuck or scenario.kind == "journey":
                 return tried
             followed = steps_followed(scenario, steps, self._suite, tried.seen, self._visitor.as_recorded)
             if followed == steps:
@@ -170,6 +173,8 @@ class Replayer:
         if not obstacle and judgement.failures:
             obstacle = self._our_doing(scenario, seen, judgement.failures[0])
         made = requests.made(harness.exchanges_of(seen), seen, app)
+        if scenario.kind == "journey":
+            made = tuple(sorted({*made, *(name for step in seen.earlier for name in writes_made(step, app))}))
         attempt = Attempt(classification="passed", seconds=round(seen.seconds, 3), requests=made)
         if obstacle:
             verdict = {"classification": obstacle.classification, "message": str(obstacle)}

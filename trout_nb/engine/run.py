@@ -103,12 +103,14 @@ def _with_recordings(job: Job, record: RunRecord, batch: Batch) -> RunRecord:
 
 def _result(scenario: Scenario, judged: Outcome | None) -> Outcome:
     outcome = judged or outcome_of(scenario, "skipped", "Not selected.")
+    sent = coverage.succeeded_in(scenario, outcome)
     return outcome.model_copy(
         update={
             "selected": judged is not None,
             "checks": len(scenario.checks),
             "muted": sum(check.muted is not None for check in scenario.checks),
-            "writes": coverage.succeeded_in(scenario, outcome),
+            "writes": tuple(one.request for one in sent),
+            "sent": sent,
         }
     )
 
@@ -137,7 +139,9 @@ def _evidence(job: Job, run_id: str, outcome: Outcome, picture: Picture | None) 
     ]
     evidence = Evidence(request=request, prompt="\n".join(lines))
     try:
-        return EvidenceFolder(job.folder.root).keep_failure(run_id, outcome.id, picture, evidence)
+        return EvidenceFolder(job.folder.root).keep_failure(
+            run_id, outcome.id, picture, evidence, outcome.failures[0].step if outcome.failures else 0
+        )
     except SetupError:
         # On a full disk the failure is still reported, without its pictures.
         return evidence

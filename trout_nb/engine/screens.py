@@ -19,6 +19,8 @@ _NAMED = 5
 @dataclass
 class Screens:
     ready: list[Subject] = field(default_factory=list)
+    probed: list[Subject] = field(default_factory=list)
+    """Each screen as each role, also where that role sees nothing new."""
     held_back: list[HeldBack] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -46,6 +48,7 @@ async def find_screens(job: Job, visitor: Visitor) -> Screens:
         )
         for path in dict.fromkeys(samples.spread(paths, RECORDINGS)):
             found.ready.append(probe.subject.model_copy(update={"lead": None, "path": path}))
+    found.probed = [probe.subject for probe in survey.sorted("screen")]
     opened = {subject.target for subject in found.ready if not subject.placeholder}
     blind = {p.subject.target: p.subject for p in reversed(survey.sorted()) if plan.is_blind(p, visitor.app)}
     found.held_back = [

@@ -169,7 +169,7 @@ class Trials:
 
         Rows may rightly differ in what they show, as long as one has it all and none is unwell.
         """
-        if new is None or (old := self._baseline.get(new.key)) is None:
+        if new is None or (old := self._baseline.get(new.key)) is None or len(old.steps) != len(new.steps):
             return ()
         judged = [judge(old, seen, self._visitor.as_recorded) for seen in takes]
         differing = len({seen.visit.path for seen in takes}) > 1 and not all(one.failures for one in judged)

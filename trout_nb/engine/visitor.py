@@ -1,6 +1,7 @@
 """Turns what a scenario visits into visits: it finds ids afresh, and plays both roles of an authorization."""
 
 import asyncio
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,6 +12,7 @@ from trout_nb.baseline.checks.effects import column_reads
 from trout_nb.baseline.checks.finds import Finds
 from trout_nb.baseline.checks.interface import HasElement
 from trout_nb.baseline.checks.replies import Reply
+from trout_nb.baseline.journeys.following import following
 from trout_nb.baseline.judge import judge
 from trout_nb.baseline.learn import learn
 from trout_nb.baseline.targets import Doubts
@@ -103,6 +105,8 @@ class Visitor:
 
     async def paths(self, subject: Subject) -> list[str]:
         """The paths at which `subject` can be visited now. Empty if there is no row for it."""
+        if subject.kind == "journey":
+            return [subject.steps[0].name]
         if subject.is_table:
             return await self.database.hidden_rows(subject)
         if subject.path or subject.placeholder:
@@ -137,6 +141,8 @@ class Visitor:
             search_by=finds[0].searched_field if finds else "",
             device=subject.device,
         )
+        if subject.kind == "journey":
+            return await self._make(visit, picture, reuse)
         if subject.owner:
             return await self._cross(subject.owner, visit, picture, reuse)
         stored = await self.database.behind(subject, afresh=not reuse)
@@ -145,6 +151,14 @@ class Visitor:
         seen = stored(await self._make(visit, picture, reuse, focus))
         reads = column_reads(seen, self.app) if subject.kind == "write" else []
         return replace(seen, replays=await self._replay(visit, reads, reuse)) if reads else seen
+
+    def own_word(self) -> str:
+        """What a journey on a deployment puts in its texts, to know its rows from those of other visits."""
+        return (
+            ""
+            if self._backend
+            else "".join(secrets.choice("bdfgklmnprstv") + secrets.choice("aeiou") for _ in range(3))
+        )
 
     async def visit_unknown_path(self) -> None:
         """Learns what the app shows for a path that it does not have."""
@@ -167,9 +181,10 @@ class Visitor:
         kept = self._kept.get(_plain(visit)) if reuse else None
         if kept and (kept.picture or visit.base or not picture) and (kept.sabotaged or not visit.sabotage):
             return replace(kept, visit=visit)
-        seen = await self.browser.observe(visit, self.app.legible if picture else None, focus)
+        guide = following(visit.steps, self.app, self.own_word()) if visit.is_journey else None
+        seen = await self.browser.observe(visit, self.app.legible if picture else None, focus, guide)
         if self._backend:
-            seen = replace(seen, seed=in_sandbox.seed_behind(seen, self._backend.digests))
+            seen = in_sandbox.with_seed(seen, self._backend.digests)
         if self.keeps_all or (reuse and visit.base == "api" and "://" in visit.path):
             self.keep(seen)
         return seen

@@ -1,9 +1,12 @@
 """What stands in for the app's Supabase in a sandbox visit. The browser is told no more of it than this."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
+
+from trout_nb.model.seed import Row
 
 PICTURES = "https://sandbox.test/pictures"
 """Where the seed's rows say that their pictures are."""
@@ -28,6 +31,29 @@ class Answer:
     body: bytes
 
 
+@dataclass(frozen=True, repr=False)
+class RowChange:
+    """An added row has no `before`, and a deleted one no `after`."""
+
+    table: str
+    key: Row
+    """Its primary key, or all of it if the table has none."""
+    before: Row | None
+    after: Row | None
+
+
+@dataclass(repr=False)
+class Written:
+    """What one visit has made of the seed."""
+
+    tables: dict[str, str] = field(default_factory=dict)
+    """As JSON, all the rows of each table that it has written to."""
+    sequences: str | None = None
+    calls: Counter[str] = field(default_factory=Counter)
+    """How often it has written by each path."""
+    changes: list[RowChange] = field(default_factory=list)
+
+
 class Backend(Protocol):
     @property
     def moment(self) -> datetime:
@@ -41,5 +67,5 @@ class Backend(Protocol):
     def failure(self) -> str:
         """Why it answers no more, once that is so."""
 
-    async def answer(self, call: Call, written: list[Call]) -> Answer | None:
-        """Answers from the seed and the visit's own `written`, to which it adds `call` if that writes."""
+    async def answer(self, call: Call, written: Written) -> Answer | None:
+        """Answers from the seed and the visit's own `written`, to which it adds what `call` writes."""

@@ -48,10 +48,16 @@ class Occasion(Enum):
     EARLIER_STEP = auto()
     POLICY = auto()
     """Each role tried a table of the sandbox."""
+    JOURNEY_STEP = auto()
+    """Any step of a journey but its first."""
+    JOURNEY_WRITE = auto()
+    JOURNEY_END = auto()
+    """The page was loaded again after a journey's last write."""
 
 
 ON_CONTENT = frozenset({Occasion.SCREEN, Occasion.REVEALING})
 ON_ANY_PAGE = ON_CONTENT | {Occasion.NARROWING}
+ON_A_RESULT = frozenset({Occasion.JOURNEY_WRITE, Occasion.JOURNEY_END})
 
 
 class Blame(IntEnum):

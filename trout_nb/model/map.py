@@ -145,6 +145,21 @@ class Write(Item):
     line: int | None = None
     screens: tuple[str, ...] = ()
     actions: tuple[str, ...] = ()
+    columns: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
+    """Those that it is seen to set."""
+    callers: tuple[str, ...] = Field(default=(), exclude=True, repr=False)
+    """Its own file and those that use it directly, where the controls that lead to it are likeliest to be."""
+
+
+class FieldRule(Item):
+    """What a form's schema asks of the field `name`. Of a text, `low` and `high` limit the length."""
+
+    file: str
+    name: str
+    kind: Literal["", "number", "email", "url"] = ""
+    low: float | None = None
+    high: float | None = None
+    pattern: str = ""
 
 
 class ScreenState(Item):
@@ -323,6 +338,7 @@ class Map(Item):
     phrases: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
     phrases_by_file: tuple[FilePhrases, ...] = Field(default=(), exclude=True, repr=False)
     screen_states: tuple[ScreenState, ...] = Field(default=(), exclude=True, repr=False)
+    field_rules: tuple[FieldRule, ...] = Field(default=(), exclude=True, repr=False)
     names: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
     public_keys: tuple[tuple[str, str], ...] = Field(default=(), exclude=True, repr=False)
     supabase_folder: str | None = Field(default=None, exclude=True, repr=False)

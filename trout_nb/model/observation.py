@@ -1,15 +1,18 @@
 """What one visit saw. It holds users' data, so it is kept only under `$TROUT_HOME`, and has no telling repr."""
 
 import re
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
+from trout_nb.model.backend import RowChange
+from trout_nb.model.control import Control, Move
 from trout_nb.model.payload import strings_in
 from trout_nb.model.sandbox import SandboxFindings
-from trout_nb.model.visit import Visit
+from trout_nb.model.visit import Step, Visit
 
 Party = Literal["site", "api", "supabase", "provider", "third"]
 Region = Literal["frame", "main", "dialog"]
@@ -221,6 +224,13 @@ class Picture:
 
     original: bytes
     masked: bytes
+    steps: tuple[bytes, ...] = ()
+    """For a journey in the sandbox, a small one of the screen after each step."""
+
+    def after(self, step: int) -> "Picture":
+        """The screen after that step of a journey, if there is a picture of it."""
+        frame = self.steps[step - 1] if 0 < step <= len(self.steps) else None
+        return Picture(frame, frame) if frame else self
 
 
 @dataclass(frozen=True, repr=False)
@@ -241,6 +251,16 @@ class Observation:
     series: tuple[Series, ...] = ()
     seed: dict[str, str] | None = None
     """In the sandbox: for each table or function that the visit read, a digest of the seed behind it."""
+    controls: tuple[Control, ...] = ()
+    """For a journey, as are the next five."""
+    layers: int = 0
+    """How many dialogs and menus lie over the screen."""
+    stored: str = ""
+    """A digest of what the page has put in the browser's storage."""
+    signed_in: bool = False
+    changed: tuple[RowChange, ...] = ()
+    taken: tuple[Step, ...] = ()
+    """What was really done for its last step."""
     alerts: tuple[Alert, ...] = ()
     """Each one that showed at any time."""
     violations: tuple[str, ...] = ()
@@ -261,7 +281,7 @@ class Observation:
     """What went wrong, with `trouble`; or why a step could not be taken, with `stuck`."""
     stuck: bool = False
     term: str = ""
-    """What the last step searched for or chose."""
+    """What the last step searched for or chose. In a journey, the word that makes its texts its own."""
     case_matters: bool = False
     """The search found its row only in that row's own letter case."""
     opened: tuple[str, ...] = ()
@@ -324,6 +344,15 @@ class Observation:
     def path_of(self, url: str) -> str | None:
         """The app's own path that a link leads to, or None if it leads outside."""
         return app_path(self.root, url)
+
+
+T = TypeVar("T")
+
+Walk = Generator[Move, Observation, T]
+"""Says which move to make next, and is sent the page that this led to."""
+
+Guide = Callable[[Observation], Walk[Observation]]
+"""Takes a journey on from its first page, and gives what it saw."""
 
 
 def app_path(root: str, url: str) -> str | None:

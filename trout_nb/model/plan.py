@@ -60,6 +60,8 @@ class Gap(Record):
     score: int
     criticality_reasons: tuple[str, ...]
     needs: str | None = None
+    why_unreached: str = ""
+    """For a write, what kept the search for journeys from it."""
 
 
 class VisitSummary(Record):

@@ -13,7 +13,7 @@ from trout_nb.model.record import Record
 from trout_nb.model.sandbox import named
 from trout_nb.model.visit import Base, Device, Step
 
-Kind = Literal["screen", "endpoint", "interaction", "write", "authorization", "policy"]
+Kind = Literal["screen", "endpoint", "interaction", "write", "authorization", "policy", "journey"]
 
 Where = Literal["live", "sandbox"]
 PLACES: tuple[Where, ...] = ("live", "sandbox")
@@ -60,15 +60,24 @@ class Subject(Record):
     source: str = ""
     hidden: str = ""
     """For a table: the PostgREST filter of the rows that this role must not get. `:me` is the role's own id."""
+    name: str = ""
+    """Of a journey, which is known by this whatever its steps have become."""
+    written: str = ""
+    """For a journey that a person wrote, a digest of the steps as they were given."""
 
     @model_validator(mode="after")
     def _target_is_a_path(self) -> Self:
         if self.kind != "policy" and not self.target.startswith("/"):
             raise ValueError("The `target` must begin with /")
+        opens = [step.name.startswith("/") for step in self.steps if step.do == "open"]
+        if self.kind == "journey" and not (opens and all(opens) and self.steps[0].do == "open"):
+            raise ValueError("A journey's first step must be `open`, and each path must begin with /")
         return self
 
     @property
     def key(self) -> tuple[object, ...]:
+        if self.kind == "journey":
+            return self.kind, self.name, self.role, self.where
         return (
             self.kind,
             self.target,
@@ -99,7 +108,7 @@ class Subject(Record):
 
     @property
     def place(self) -> str:
-        return self.place_after(len(self.steps))
+        return self.place_after(0 if self.kind == "journey" else len(self.steps))
 
     def place_after(self, steps: int) -> str:
         """Such as `/orders, signed in, after clicking "Export"`."""
@@ -107,6 +116,8 @@ class Subject(Record):
             return "the database" if self.target == MIGRATIONS else named(self.target)
         who = {"anonymous": "signed out", "primary": "signed in"}.get(self.role, f"signed in as {self.role}")
         after = f", after {' and '.join(map(str, self.steps[:steps]))}" if steps else ""
+        if self.kind == "journey" and steps:
+            after = f", at step {steps} of the journey {self.name} ({self.steps[steps - 1]})"
         return f"{', '.join([self.target, who, *self._setting])}{after}"
 
     @property
@@ -124,6 +135,7 @@ class Subject(Record):
 
     def held_back(self, reason: str) -> "HeldBack":
         after = f"after {' and '.join(map(str, self.steps))}, " if self.steps else ""
+        after = f"in the journey {self.name}, " if self.name else after
         reason = ", ".join([*self._setting, after + reason])
         return HeldBack(target=self.target, role=self.role, kind=self.kind, reason=reason)
 
@@ -132,7 +144,7 @@ class Subject(Record):
         target = {"/": "home", "/*": "not-found"}.get(self.target, self.target)
         doing = [step.name or step.do for step in self.steps]
         owner = f"of {self.owner}" if self.owner else ""
-        slug = "-".join(re.findall(r"[^\W_]+", " ".join([target, *doing, owner]).lower()))
+        slug = "-".join(re.findall(r"[^\W_]+", (self.name or " ".join([target, *doing, owner])).lower()))
         if unique or len(slug.encode()) > 120:
             slug = f"{slug[:30]}-{hashlib.sha256(repr(self.key).encode()).hexdigest()[:6]}"
         role = "" if self.kind == "policy" else f"-{self.role}"
@@ -153,6 +165,8 @@ class Scenario(Subject):
     """What it asked for when it was recorded, and the sandbox does not have."""
     seed: dict[str, str] = Field(default_factory=dict)
     """For each table or function that it reads in the sandbox, a digest of the seed behind it."""
+    passes: tuple[str, ...] = ()
+    """The routes that a journey goes through."""
     ignores: tuple[str, ...] = ()
     catches: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()

@@ -76,6 +76,14 @@ class Evidence(Record):
     prompt: str
 
 
+class Sent(Record):
+    """A write that went through, such as `POST /rest/v1/orders`, and the screen on which it was made."""
+
+    screen: str
+    request: str
+    fields: tuple[str, ...] = ()
+
+
 class Outcome(Record):
     """One scenario, judged over all its attempts."""
 
@@ -106,6 +114,8 @@ class Outcome(Record):
     """How many of its checks are switched off."""
     writes: tuple[str, ...] = ()
     """The requests of its steps that the server accepted."""
+    sent: tuple[Sent, ...] = ()
+    """The same, with what tells which of the map's writes each is."""
 
     @property
     def passed_over(self) -> bool:

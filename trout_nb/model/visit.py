@@ -1,12 +1,16 @@
 """A visit: who goes where, does what, and under which conditions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Any, Literal
 
 from trout_nb.model.record import Record
 
 ANONYMOUS = "anonymous"
+
+UNIQUE = "{unique}"
+"""In a value or a row's text, it stands for a word that no other visit to a deployment types."""
 
 Base = Literal["site", "api", "supabase"]
 
@@ -28,13 +32,44 @@ class Sabotage(StrEnum):
         return self in (Sabotage.SCRIPT_MISSING, Sabotage.REDIRECT_DROPPED)
 
 
-class Step(Record):
-    """One thing that a person does on a screen. The control is known by its role and name."""
+class Entry(Record):
+    """What a journey gives one field, which is found as a step's control is."""
 
-    do: Literal["click", "choose", "search", "open_row", "submit"]
+    role: str = ""
+    name: str = ""
+    value: str = ""
+    """A text that ends in a new line is followed by Enter. A list with no value gets any other option."""
+    key: str = ""
+    row: str = ""
+    place: int = 0
+    option: int = 0
+    """Which of a list's options it was, in case they are reworded."""
+
+
+class Step(Record):
+    """One thing that a person does on a screen. The control is known by its role and name.
+
+    Only a journey takes `open`, whose name is a path, `fill` and `reload`, and has the keys after `partial`.
+    """
+
+    do: Literal["click", "choose", "search", "open_row", "submit", "open", "fill", "reload"]
     role: str = ""
     name: str = ""
     partial: bool = False
+    key: str = ""
+    """The control's icon or, for a field, its name in the markup."""
+    row: str = ""
+    """A text of the row that the control is in."""
+    place: int = 0
+    """Which of the controls of that name it was."""
+    entries: tuple[Entry, ...] = ()
+    writes: bool = False
+    among: str = ""
+    """Short digests of the screen's controls at the time, by which a new one is told."""
+
+    def __repr_args__(self) -> Iterator[tuple[str | None, Any]]:
+        """An id can hold a digest of the repr, so a journey's keys are left out of any other step's."""
+        return (pair for at, pair in enumerate(super().__repr_args__()) if at < 4 or pair[1])
 
     @property
     def may_write(self) -> bool:
@@ -42,8 +77,12 @@ class Step(Record):
         return self.do == "submit"
 
     def __str__(self) -> str:
+        in_row = f' in the row of "{self.row}"' if self.row else ""
         return {
-            "click": f'clicking "{self.name}"',
+            "open": f"opening {self.name}",
+            "fill": f"filling in {', '.join(entry.name or 'a field' for entry in self.entries)}",
+            "reload": "reloading",
+            "click": f'clicking "{self.name}"{in_row}' if self.name else f'clicking "{self.row or "a row"}"',
             "choose": f'choosing another "{self.name}"',
             "search": f'searching in "{self.name}"',
             "open_row": "opening a row",
@@ -71,3 +110,7 @@ class Visit:
     search_by: str = ""
     """The fetched field that a search takes its term from."""
     device: Device = "desktop"
+
+    @property
+    def is_journey(self) -> bool:
+        return bool(self.steps) and self.steps[0].do == "open"

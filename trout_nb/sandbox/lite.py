@@ -55,7 +55,7 @@ def empty_image(home: Path, listener: Listener) -> Path:
     def make(packages: Path) -> bytes:
         with Lite(packages) as lite:
             lite.start(None)
-            for name in ("supabase", "repeatable", "stand_ins", "own", "state", "trying"):
+            for name in ("supabase", "repeatable", "stand_ins", "own", "state", "visits", "trying"):
                 lite.execute(sql_file(name))
             return lite.image()
 
@@ -150,7 +150,6 @@ class Lite:
 
     def reset(self) -> None:
         self.rows("select trout.reset()")
-        self._call("forgetFiles")
         self.reseed("reset")
 
     def image(self) -> bytes:

@@ -1,47 +1,84 @@
 """Answers many visits from one database, so that each sees the seed and its own writes alone."""
 
+import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from trout_nb.model.backend import PICTURES, Answer, Call
+from trout_nb.model.backend import PICTURES, Answer, Call, RowChange, Written
+from trout_nb.model.seed import Row
+from trout_nb.sandbox.catalog import FILES, USERS
 from trout_nb.sandbox.lite import Lite
 
 _PICTURE = Path(__file__).with_name("node") / "picture.svg"
 _NEXT_TRANSACTION = "select pg_snapshot_xmax(pg_current_snapshot())::text"
-_SIGNS_IN = "/auth/v1/token"
+_OF_SUPABASE = {
+    USERS: ("id", "email", "phone", "encrypted_password", "raw_user_meta_data"),
+    FILES: ("id", "bucket_id", "name"),
+}
+"""The columns of Supabase's own tables that are the app's doing."""
 
 
 class Server:
-    """Before it answers another visit, the rows are reset and that visit's writes are made again.
+    """Before it answers another visit, it puts that visit's rows in the place of the last one's.
 
     Most visits write nothing and share the seed as it is. A second Postgres would cost seconds, and most of a gigabyte.
     """
 
     def __init__(self, lite: Lite) -> None:
         self._lite = lite
-        self._held: list[Call] | None = []
-        """The writes that the database has on top of the seed. None if it has others."""
+        self._tables: dict[str, str] = {}
+        self._sequences: str | None = None
 
-    def answer(self, call: Call, written: list[Call]) -> Answer:
+    def answer(self, call: Call, written: Written) -> Answer:
         if call.path.startswith(PICTURES):
             return Answer(200, {"content-type": "image/svg+xml"}, _PICTURE.read_bytes())
-        if self._held != written:
-            self._lite.reset()
-            for number, earlier in enumerate(written):
-                self._send(earlier, written[:number])
-            self._held = list(written)
+        self._load(written)
         if call.method in ("GET", "HEAD"):
             return self._send(call, written)
         before = self._lite.value(_NEXT_TRANSACTION)
         answer = self._send(call, written)
-        if call.path.startswith(_SIGNS_IN):
-            # A session outlasts a reset, and a refresh token can be spent only once.
-            self._held = None
-        elif self._lite.value(_NEXT_TRANSACTION) != before:
-            written.append(call)
-            self._held = list(written)
+        if self._lite.value(_NEXT_TRANSACTION) != before or answer.status >= 400:
+            written.calls[call.path] += 1
+            self._note(written)
         return answer
 
-    def _send(self, call: Call, earlier: list[Call]) -> Answer:
+    def _send(self, call: Call, written: Written) -> Answer:
         if call.method != "GET" or "/rpc/" in call.path:
-            self._lite.reseed(f"{call.path} {sum(one.path == call.path for one in earlier)}")
+            self._lite.reseed(f"{call.path} {written.calls[call.path]}")
         return self._lite.fetch(call.method, call.path, call.headers, call.body)
+
+    def _load(self, written: Written) -> None:
+        differing = {
+            name: written.tables.get(name) for name, _ in self._tables.items() ^ written.tables.items()
+        }
+        if differing or self._sequences != written.sequences:
+            self._lite.rows(
+                "select trout.load($1::text::jsonb, $2::text::jsonb)", differing, written.sequences
+            )
+            self._tables, self._sequences = dict(written.tables), written.sequences
+
+    def _note(self, written: Written) -> None:
+        for table in self._lite.rows("select * from trout.written() order by name"):
+            name, earlier = table["name"], written.tables.get(table["sql"], table["seed"])
+            written.tables[table["sql"]] = table["rows"]
+            if table["is_the_apps"] or name in _OF_SUPABASE:
+                before, after = (_told(name, json.loads(rows)) for rows in (earlier, table["rows"]))
+                written.changes += _changes(name, table["key"], before, after)
+        written.sequences = self._lite.value("select trout.sequences()")
+        self._tables, self._sequences = dict(written.tables), written.sequences
+
+
+def _told(table: str, rows: list[Row]) -> list[Row]:
+    return [{name: row.get(name) for name in _OF_SUPABASE.get(table, row)} for row in rows]
+
+
+def _changes(table: str, key: Sequence[str], before: list[Row], after: list[Row]) -> Iterator[RowChange]:
+    def by_key(rows: list[Row]) -> dict[str, Row]:
+        return {repr([row[name] for name in key or row]): row for row in rows}
+
+    old, new = by_key(before), by_key(after)
+    for identity, row in (old | new).items():
+        if old.get(identity) != new.get(identity):
+            yield RowChange(
+                table, {name: row[name] for name in key or row}, old.get(identity), new.get(identity)
+            )

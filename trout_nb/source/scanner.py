@@ -121,6 +121,7 @@ def _draw_up(
         route_prefix=next((prefix.path for prefix in _all(Prefix, findings)), ""),
         server_actions=actions,
         data_operations=operations,
+        field_rules=tuple(rule for module in modules for rule in module.field_rules),
         storage_calls=tuple(call for module in modules for call in module.storage_calls),
         auth_calls=tuple(call for module in modules for call in module.auth_calls),
         realtime_calls=tuple(call for module in modules for call in module.realtime_calls),

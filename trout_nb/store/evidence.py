@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 from collections.abc import Mapping
+from itertools import count, takewhile
 from pathlib import Path
 
 from trout_nb.model.observation import Picture
@@ -36,14 +37,17 @@ class EvidenceFolder:
         return {name: str(file) for name, file in files.items()}
 
     def keep_failure(
-        self, run_id: str, scenario_id: str, after: Picture | None, evidence: Evidence
+        self, run_id: str, scenario_id: str, after: Picture | None, evidence: Evidence, step: int
     ) -> Evidence:
-        """`evidence` with the paths of its pictures. The earlier one is copied, so a rebuild cannot change it."""
+        """`evidence` with the paths of its pictures. The earlier one is copied, so a rebuild cannot change it.
+
+        Those of a journey are of the `step` that went wrong.
+        """
         folder = self._path / "runs" / run_id / scenario_id
         write(folder / "prompt.txt", evidence.prompt + "\n", private=True)
         pictures = {"before": load_picture(self.recorded(scenario_id)), "after": after}
         for name, picture in pictures.items():
-            save_picture(folder / f"{name}.jpg", picture)
+            save_picture(folder / f"{name}.jpg", picture and picture.after(step))
         return evidence.model_copy(
             update={name: str(folder / f"{name}.jpg") for name in pictures if pictures[name]}
         )
@@ -76,7 +80,17 @@ def save_picture(path: Path, picture: Picture | None) -> None:
     if picture:
         write(path, picture.original, private=True)
         write(path.with_suffix(".masked.jpg"), picture.masked, private=True)
+        for number, frame in enumerate(picture.steps, 1):
+            write(_of_step(path, number), frame, private=True)
+        _of_step(path, len(picture.steps) + 1).unlink(missing_ok=True)
 
 
 def load_picture(path: Path) -> Picture | None:
-    return Picture(path.read_bytes(), twin) if (twin := masked(path)) and path.exists() else None
+    if not ((twin := masked(path)) and path.exists()):
+        return None
+    files = takewhile(Path.exists, (_of_step(path, number) for number in count(1)))
+    return Picture(path.read_bytes(), twin, tuple(file.read_bytes() for file in files))
+
+
+def _of_step(path: Path, number: int) -> Path:
+    return path.with_suffix(f".{number}.jpg")

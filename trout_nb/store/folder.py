@@ -159,7 +159,7 @@ class Folder:
     def awaiting_rebuild(self) -> list[Path]:
         """TestTrout's scenarios, for as long as there is no baseline beside them."""
         theirs = list(takewhile(lambda found: testtrout.wrote(found.content), self._all("scenarios")))
-        return [found.path for found in theirs] if len(theirs) == len(self._names("scenarios")) else []
+        return [found.path for found in theirs] if len(theirs) == len(self.names("scenarios")) else []
 
     def save_scenarios(self, scenarios: Iterable[Scenario]) -> None:
         files = {f"scenarios/{scenario.id}.yaml": scenario for scenario in scenarios}
@@ -222,13 +222,13 @@ class Folder:
     def _load(self, name: str) -> yaml_files.Document:
         return yaml_files.load(self.file(name))
 
-    def _names(self, kind: str) -> list[str]:
+    def names(self, kind: str) -> list[str]:
         """Also those that end in .yml and the like, which must not drop out of a run unnoticed."""
         found = (path for path in self.file(kind).glob("[!.]*") if _YAML_NAME.search(path.name))
         return [f"{kind}/{path.name}" for path in sorted(found, key=lambda path: path.stem)]
 
     def _all(self, kind: str) -> Iterator[yaml_files.Document]:
-        return map(self._load, self._names(kind))
+        return map(self._load, self.names(kind))
 
     def _save(
         self,

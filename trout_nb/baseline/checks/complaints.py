@@ -6,7 +6,7 @@ from typing import Self
 from trout_nb.baseline.checks.health import Tolerant
 from trout_nb.baseline.requests import INJECTED
 from trout_nb.model.app_index import AppIndex
-from trout_nb.model.check import ON_ANY_PAGE, Blame, Check, Miss, Takes, in_all
+from trout_nb.model.check import ON_ANY_PAGE, Blame, Check, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Observation
 from trout_nb.model.vocabulary import says
 
@@ -22,7 +22,7 @@ def _violations(seen: Observation) -> set[str]:
 
 class NoAlerts(Check):
     kind = "alerts"
-    occasions = ON_ANY_PAGE
+    occasions = ON_ANY_PAGE | {Occasion.JOURNEY_STEP}
     blame = Blame.HEALTH + 3
 
     @classmethod

@@ -15,7 +15,7 @@ from trout_nb.baseline.exact.rows import MOST_ROWS, RecordedList, name_of, witho
 from trout_nb.baseline.exact.shown import STORED, Shown, shown_on
 from trout_nb.baseline.records import plain
 from trout_nb.model.app_index import AppIndex
-from trout_nb.model.check import ON_ANY_PAGE, Blame, Check, Fault, Miss, Takes, in_all
+from trout_nb.model.check import ON_ANY_PAGE, Blame, Check, Fault, Miss, Occasion, Takes, in_all
 from trout_nb.model.observation import Observation
 
 MOST_VALUES = 200
@@ -47,7 +47,7 @@ def _steady(takes: Sequence[Sequence[Shown]]) -> list[Shown]:
 
 
 class Exact(Check):
-    occasions = ON_ANY_PAGE
+    occasions = ON_ANY_PAGE | {Occasion.JOURNEY_STEP}
     reads_whole_page = is_effect = True
 
     term: str = ""

@@ -105,7 +105,7 @@ class Tolerant(Check):
 
 class NoFailedRequests(Tolerant):
     kind = "requests"
-    occasions = ON_ANY_PAGE | {Occasion.EARLIER_STEP}
+    occasions = ON_ANY_PAGE | {Occasion.EARLIER_STEP, Occasion.JOURNEY_STEP}
     blame = Blame.CAUSE + 2
     holds_when_stuck = True
 
@@ -128,7 +128,12 @@ class NoFailedRequests(Tolerant):
 
 class NoErrors(Tolerant):
     kind = "errors"
-    occasions = ON_ANY_PAGE | {Occasion.NAVIGATION, Occasion.SEARCH_ELSEWHERE, Occasion.EARLIER_STEP}
+    occasions = ON_ANY_PAGE | {
+        Occasion.NAVIGATION,
+        Occasion.SEARCH_ELSEWHERE,
+        Occasion.EARLIER_STEP,
+        Occasion.JOURNEY_STEP,
+    }
     blame = Blame.CAUSE + 3
     holds_when_stuck = True
 
@@ -167,7 +172,7 @@ class Visible(Check):
 
 class Loaded(Check):
     kind = "loaded"
-    occasions = ON_ANY_PAGE
+    occasions = ON_ANY_PAGE | {Occasion.JOURNEY_WRITE}
     blame = Blame.HEALTH + 1
 
     @classmethod
@@ -195,7 +200,7 @@ class Styled(Check):
 
 class NoJunk(Tolerant):
     kind = "junk"
-    occasions = ON_ANY_PAGE
+    occasions = ON_ANY_PAGE | {Occasion.JOURNEY_STEP}
     blame = Blame.INTERFACE
 
     @classmethod

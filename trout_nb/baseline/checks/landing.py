@@ -87,7 +87,13 @@ class Status(Check):
 class Lands(Check):
     kind = "lands"
     occasions = frozenset(
-        {Occasion.SCREEN, Occasion.FORWARDED, Occasion.NAVIGATION, Occasion.SEARCH_ELSEWHERE}
+        {
+            Occasion.SCREEN,
+            Occasion.FORWARDED,
+            Occasion.NAVIGATION,
+            Occasion.SEARCH_ELSEWHERE,
+            Occasion.JOURNEY_WRITE,
+        }
     )
     blame = Blame.ARRIVAL + 1
     is_effect = True

@@ -5,7 +5,7 @@ trout.aim = (list, index) => {
   const node = trout[list][index];
   node.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
   // A row's own buttons do something else, so it is clicked on its first words.
-  const plain = list === "rowNodes" && [...node.querySelectorAll("*")].find((part) => !part.firstElementChild && squeeze(part.textContent) && !part.closest("button"));
+  const plain = (list === "rowNodes" || !roleOf(node)) && [...node.querySelectorAll("*")].find((part) => !part.firstElementChild && squeeze(part.textContent) && !part.closest("button"));
   const box = plain?.getClientRects?.()[0] ?? node.getClientRects()[0];
   // On a phone, only a part of a page that is too wide is in view.
   const { offsetLeft, offsetTop } = visualViewport;

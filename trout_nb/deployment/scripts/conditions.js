@@ -58,7 +58,8 @@ if (visit.isolate) {
   };
   Storage.prototype.setItem = function (key, value) {
     if (this !== localStorage) return setItem.call(this, key, value);
-    if (isSession(key, value) && getItem.call(this, key) !== null) {
+    // In the sandbox no token runs out, and a journey may sign in as someone else.
+    if (!visit.moment && isSession(key, value) && getItem.call(this, key) !== null) {
       // A session that the app read from here and writes back is nothing new, and has its expiry shifted already.
       const tokenOf = (text) => text?.match(/"access_token":"[^"]+"/)?.[0];
       const renewed = !tokenOf(String(value)) || tokenOf(String(value)) !== tokenOf(this.getItem(key));
@@ -77,6 +78,7 @@ if (visit.isolate) {
   Storage.prototype.clear = function () {
     for (const key of Object.keys(this)) if (key !== ASIDE) this.removeItem(key);
   };
+  trout.storedNow = () => ({ ...localStorage, ...aside.items, ...sessionStorage, [ASIDE]: null });
   // Nor does one tab hear another announce that it has signed out, or wait for a lock that another holds.
   // The guard sees to it that two tabs cannot spend one refresh token.
   if (navigator.locks) {

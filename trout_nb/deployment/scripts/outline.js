@@ -102,7 +102,7 @@ function readPage() {
   });
   Object.assign(trout, { nodes, rowNodes, forms });
   page.title = squeeze(document.title);
-  Object.assign(page, trout.troubles?.(), trout.readExactly?.(runs));
+  Object.assign(page, trout.troubles?.(), trout.readExactly?.(runs), trout.readControls?.());
   page.limit = budget < 0 ? `only its first ${MAX_NODES.toLocaleString("en-US")} elements were read` : "";
   page.styled = Boolean(document.body) && !/^"?Times/.test(getComputedStyle(document.body.querySelector("h1, h2, p, a") ?? document.body).fontFamily);
   return { page, dismissed: dismiss(banners, intruders) };

@@ -77,7 +77,7 @@ export async function openBackend({ image, moment, schemas, key, secret }) {
     auth: { enabled: true, jwt_secret: secret, publishable_key: key, email: { enable_confirmations: false } },
     storage: { enabled: true },
   });
-  const files = (app._storageAdapter = new FilesInMemory());
+  app._storageAdapter = new FilesInMemory();
   if (!image) await app.ensureSystemSchema();
   let schemaMayDiffer = false;
 
@@ -111,8 +111,6 @@ export async function openBackend({ image, moment, schemas, key, secret }) {
       const content = Buffer.from(await reply.arrayBuffer()).toString("base64");
       return { status: reply.status, headers: Object.fromEntries(reply.headers), body: content };
     },
-
-    forgetFiles: () => files.clear(),
 
     async image() {
       await postgres.exec("checkpoint");

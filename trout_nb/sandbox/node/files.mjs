@@ -29,10 +29,6 @@ export class FilesInMemory {
     return metadataOf(file);
   }
 
-  clear() {
-    this.#files.clear();
-  }
-
   async getObject(bucket, key) {
     const file = this.#get(bucket, key);
     return { metadata: metadataOf(file), httpStatusCode: 200, body: file.bytes };
@@ -50,11 +46,8 @@ export class FilesInMemory {
     return this.#put(newBucket, newKey, this.#get(bucket, key));
   }
 
-  async deleteObject(bucket, key) {
-    this.#files.delete(`${bucket}/${key}`);
-  }
+  // Its row alone says whether a file exists, and another visit may still have that row.
+  async deleteObject() {}
 
-  async deleteObjects(bucket, keys) {
-    for (const key of keys) await this.deleteObject(bucket, key);
-  }
+  async deleteObjects() {}
 }

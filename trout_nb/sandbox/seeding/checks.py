@@ -7,10 +7,10 @@ from itertools import combinations, islice, product
 from random import Random
 from typing import Any
 
+from trout_nb.model.patterns import example
 from trout_nb.model.seed import Row
 from trout_nb.sandbox.catalog import Column, Constraint, Table
 from trout_nb.sandbox.lite import Lite
-from trout_nb.sandbox.seeding.patterns import example
 from trout_nb.sandbox.seeding.values import Values
 from trout_nb.sandbox.statements import texts_in
 

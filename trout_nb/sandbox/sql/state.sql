@@ -1,6 +1,6 @@
 -- Keeps the rows and sequences of every table, and puts back those that have changed since.
 
-create table trout.kept (relation regclass primary key, rows jsonb not null, digest text not null);
+create table trout.kept (relation regclass primary key, rows jsonb not null, digest text not null, noted text);
 create table trout.kept_sequences (sequence regclass primary key, value bigint, start bigint not null);
 
 create function trout.rows_of(relation regclass) returns jsonb language plpgsql as $$

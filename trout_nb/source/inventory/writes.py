@@ -53,8 +53,11 @@ def _operation(app: App, operation: DataOperation, actions: Iterable[ServerActio
     place = operation.file, operation.line
     users = set() if operation.in_browser else reach.users([place])
     path = f"/rest/v1/{'rpc/' if operation.operation == 'rpc' else ''}{operation.table}"
+    callers = (user.file for symbol in app.code.symbols_at(*place) for user in app.usage.direct_users(symbol))
     return Write(
         kind="operation",
+        columns=operation.columns,
+        callers=tuple(sorted(map(app.from_root, {operation.file, *callers}))),
         name=f"{operation.operation} {operation.table or '(named at run time)'}",
         request=f"{_METHODS[operation.operation]} {path}"
         if operation.in_browser and operation.table

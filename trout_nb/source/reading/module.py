@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from trout_nb.model.map import Operation, ServiceCall, StateKind
+from trout_nb.model.map import FieldRule, Operation, ServiceCall, StateKind
 from trout_nb.source.javascript.values import Name, Part
 
 
@@ -89,6 +89,7 @@ class Module:
     prefixes: tuple[HttpCall, ...] = ()
     inline_actions: tuple[tuple[str, int], ...] = ()
     states: tuple[State, ...] = ()
+    field_rules: tuple[FieldRule, ...] = ()
     variables: tuple[tuple[str, int], ...] = ()
     origins: tuple[tuple[str, int], ...] = ()
     password_lines: tuple[int, ...] = ()

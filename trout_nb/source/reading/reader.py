@@ -19,6 +19,7 @@ from trout_nb.source.reading.queries import read_queries
 from trout_nb.source.reading.requests import read_requests
 from trout_nb.source.reading.states import read_states
 from trout_nb.source.reading.text import prose_of, script_names, script_phrases
+from trout_nb.source.reading.validation import read_field_rules
 
 MODULE = TypeAdapter(Module)
 
@@ -67,6 +68,7 @@ def _read_script(scope: Scope) -> Module:
         prefixes=prefixes,
         inline_actions=tuple(_inline_actions(script)),
         states=tuple(read_states(script)),
+        field_rules=tuple(read_field_rules(script)),
         variables=tuple(
             (text(one), line(one)) for one in script.find(_VARIABLE, "property_identifier", _STRING)
         ),

@@ -1,0 +1,1 @@
+"""Journeys: how one is followed, how they are searched for, and what each step wrote."""
