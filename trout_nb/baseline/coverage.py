@@ -61,7 +61,7 @@ def writes_among(source: Map, sent: Sequence[Sent]) -> set[Write]:
     for one in sent:
         screen, request = one.screen, one.request
         found.update(
-            _likeliest([w for w in source.writes if is_request_of(w, screen, request)], set(one.fields))
+            _likeliest([w for w in source.writes if _is_request_of(w, screen, request)], set(one.fields))
         )
         offered = [write for write in source.writes if screen in write.screens]
         actions = [write for write in offered if write.kind == "server_action"]
@@ -125,7 +125,7 @@ def _coverage(source: Map, targets: set[str], shown: set[str], sent: Sequence[Se
     )
 
 
-def is_request_of(write: Write, screen: str, request: str) -> bool:
+def _is_request_of(write: Write, screen: str, request: str) -> bool:
     """One table may be written from many places, so an operation must also be that screen's."""
     is_here = write.kind != "operation" or screen in write.screens
     return write.request is not None and is_here and _fits(write.request, request)

@@ -41,6 +41,9 @@ def interference(seen: Observation) -> Obstacle | None:
         return Obstacle(
             "environment_failure", "The deployment is limiting requests (429).", "Try fewer --workers."
         )
+    if seen.visit.is_journey and seen.seed is not None:
+        # No session runs out in the sandbox. A journey may end its own, or be refused one.
+        return None
     role = seen.owner.visit.role if seen.owner and seen.visit.role == ANONYMOUS else seen.visit.role
     # A replay borrows the last token that the role used, which may have expired since without any harm.
     if role != ANONYMOUS and any(_ends_session(e) for e in exchanges if e not in seen.replays):

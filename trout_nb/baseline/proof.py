@@ -51,7 +51,16 @@ def _after_step(
     return replace(seen, earlier=earlier) if step else inject(seen)
 
 
+def _where_they_differ(journey: Scenario, healthy: Observation, broken: Observation) -> Scenario:
+    """With only the checks of the step that the fault was made in, which spares judging the others."""
+    pairs = enumerate(zip(healthy.earlier, broken.earlier, strict=True), 1)
+    step = next((number for number, (one, other) in pairs if one is not other), len(journey.steps))
+    return journey.model_copy(update={"checks": tuple(journey.checks_after(step))})
+
+
 def catches(scenario: Scenario, healthy: Observation, broken: Observation, app: AppIndex) -> bool:
     """Whether a check fails on `broken` that holds on `healthy`."""
+    if scenario.kind == "journey":
+        scenario = _where_they_differ(scenario, healthy, broken)
     failing = {failure.check for failure in judge(scenario, broken, app).failures}
     return not broken.trouble and bool(failing - {f.check for f in judge(scenario, healthy, app).failures})

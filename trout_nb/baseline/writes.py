@@ -16,6 +16,7 @@ from trout_nb.model.seed import Row
 from trout_nb.model.vocabulary import says
 
 NEW, NOW, FILE = "(new)", "(now)", "(the file)"
+NO_ROW = "changed no row"
 
 Values = dict[str, str]
 
@@ -154,7 +155,7 @@ def refusals_of(seen: Observation, app: AppIndex) -> Iterator[tuple[str, str]]:
             reason = redact(str(body.get("message") or body.get("msg") or ""))[:160]
             yield name, f"answered {sent.status or 'nothing'}{f': {reason}' if reason else ''}"
         elif name not in made and "/rpc/" not in name:
-            yield name, "changed no row"
+            yield name, NO_ROW
 
 
 def complaints_of(seen: Observation) -> list[str]:

@@ -24,7 +24,7 @@ _PARTS = (
 )
 _LAYOUT = ("parts", "paint", "reach", "text", "shapes", "spoilers", "flaws", "pointing")
 _SANDBOX = ("session", "cells", "series")
-_JOURNEY = ("fields", "controls", "entering")
+_JOURNEY = ("fields", "controls", "entering", "replies")
 _CONCEPTS = ("loading", "cookies", "reject", "close", "accept", "search")
 _HOUR = 3_600_000
 

@@ -15,7 +15,7 @@ from trout_nb.model.backend import Answer, Backend, Call, Written
 from trout_nb.model.blueprint import Blueprint
 from trout_nb.model.errors import TroutError
 from trout_nb.model.events import Listener, Progress
-from trout_nb.model.seed import EXTRAS, PASSWORD, Seed
+from trout_nb.model.seed import BYSTANDER, PASSWORD, Seed
 from trout_nb.model.settings import Account
 from trout_nb.model.verdict import Obstacle
 from trout_nb.sandbox.assembly import Assembler
@@ -36,7 +36,7 @@ class Recipe:
     @property
     def accounts(self) -> dict[str, Account]:
         """What a second ordinary account may see is for the policy scenarios to say."""
-        accounts = (one for one in self.seed.settings.accounts if one.role not in (*EXTRAS, "secondary"))
+        accounts = (one for one in self.seed.settings.accounts if one.role not in (BYSTANDER, "secondary"))
         return {account.role: Account(account.email, PASSWORD) for account in accounts}
 
     @contextlib.asynccontextmanager

@@ -11,6 +11,7 @@ from trout_nb.engine.probe import Prober
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.map import Map
 from trout_nb.model.scenario import HeldBack, Scenario, Subject
+from trout_nb.model.seed import NEWCOMER
 from trout_nb.model.visit import ANONYMOUS
 
 _NAMED = 5
@@ -39,7 +40,8 @@ def rendered_by_server(source: Map) -> list[HeldBack]:
 async def find_screens(job: Job, visitor: Visitor) -> Screens:
     """A route with an id is recorded with a few of the seed's rows, each on its own."""
     visitor.browser.seeks_form = True
-    survey, found = await Prober(job, visitor).screens(job.deployment.roles), Screens()
+    roles = [role for role in job.deployment.roles if role != NEWCOMER]
+    survey, found = await Prober(job, visitor).screens(roles), Screens()
     for probe in worth_visiting(survey, visitor.app):
         paths = (
             await visitor.paths(probe.subject)

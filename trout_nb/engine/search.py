@@ -7,48 +7,29 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from trout_nb.baseline.journeys.exploring import exploring
-from trout_nb.baseline.journeys.frontier import Frontier, Lead, Report, Start
-from trout_nb.baseline.outline import Outline
-from trout_nb.baseline.refusal import is_entrance, refusal, stayed
+from trout_nb.baseline.journeys.frontier import Frontier, Lead, Report
+from trout_nb.baseline.journeys.starts import Start, starts_of
 from trout_nb.engine.job import Job
 from trout_nb.engine.visitor import Visitor
 from trout_nb.model.debugging import debug
 from trout_nb.model.events import Meter
 from trout_nb.model.routes import parameters
 from trout_nb.model.scenario import Subject
-from trout_nb.model.verdict import Sent
-from trout_nb.model.visit import ANONYMOUS, Visit
-
-_ROWS = 6
-"""How many of the seed's rows a route with an id is opened with, as a control may depend on the row."""
+from trout_nb.model.verdict import Obstacle, Sent
+from trout_nb.model.visit import Visit
 
 
 async def starts_among(job: Job, visitor: Visitor, screens: Sequence[Subject]) -> list[Start]:
-    """Each screen as each role that it lets in, the first account first. On a deployment an id is someone's data."""
-    found: dict[str, list[tuple[int, Start]]] = {}
+    """On a deployment an id is someone's data, so a route that has one is no start there."""
+    shown = []
     for screen in screens:
-        has_id = bool(parameters(screen.target))
-        if screen.kind != "screen" or screen.device != job.deployment.devices[0] or screen.target == "/*":
-            continue
-        if screen.placeholder or screen.role == "secondary" or (has_id and not job.sandbox):
-            continue
-        paths = await visitor.paths(screen)
-        seen = await visitor.observe(screen, paths[0], reuse=True) if paths else None
-        if seen and stayed(seen) and not (seen.trouble or refusal(seen, visitor.app)):
-            first = ANONYMOUS if is_entrance(screen.target) else "primary"
-            is_empty = bool(Outline(seen, visitor.app).empty_state())
-            found.setdefault(screen.target, []).extend(
-                (
-                    row + (screen.role != first) + (screen.role == ANONYMOUS != first),
-                    Start(screen.target, screen.role, path, 0, is_empty),
-                )
-                for row, path in enumerate(paths[: _ROWS if screen.role != ANONYMOUS else 1])
-            )
-    return [
-        Start(start.route, start.role, start.path, rank, start.is_empty)
-        for starts in found.values()
-        for rank, (_, start) in enumerate(sorted(starts, key=lambda pair: pair[0]))
-    ]
+        is_plain = (
+            screen.kind == "screen" and screen.device == job.deployment.devices[0] and not screen.placeholder
+        )
+        if is_plain and screen.role != "secondary" and (job.sandbox or not parameters(screen.target)):
+            paths = await visitor.paths(screen)
+            shown += [(await visitor.observe(screen, paths[0], reuse=True), paths)] if paths else []
+    return starts_of(shown, visitor.app, in_sandbox=bool(job.sandbox))
 
 
 async def search(job: Job, visitor: Visitor, starts: Sequence[Start], sent: Sequence[Sent]) -> Frontier:
@@ -70,7 +51,12 @@ async def search(job: Job, visitor: Visitor, starts: Sequence[Start], sent: Sequ
             device=job.deployment.devices[0],
         )
         guide = exploring(lead, frontier, report, visitor.app, visitor.own_word(), account)
-        await visitor.browser.observe(visit, guide=guide)
+        try:
+            await visitor.browser.observe(visit, guide=guide)
+        except Obstacle as obstacle:
+            # A role that cannot sign in has nothing to find. The other roles may.
+            if obstacle.classification not in ("auth_failure", "assertion_failure"):
+                raise
         tried = [
             f"{one.offer.label or one.offer.step.role} ({one.manner.name})"
             for one in report.tried

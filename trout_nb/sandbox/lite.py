@@ -152,6 +152,10 @@ class Lite:
         self.rows("select trout.reset()")
         self.reseed("reset")
 
+    def vacuum(self, tables: Sequence[str]) -> None:
+        """`tables` are spelt as in a statement."""
+        self._call("vacuum", tables=tables)
+
     def image(self) -> bytes:
         return base64.b64decode(self._call("image", _START_SECONDS))
 

@@ -51,6 +51,10 @@ class Server:
         differing = {
             name: written.tables.get(name) for name, _ in self._tables.items() ^ written.tables.items()
         }
+        if differing:
+            self._lite.rows("select trout.empty($1::text::jsonb)", differing)
+            # New rows would fill the gaps that old ones left, and a query that asks for no order would show that.
+            self._lite.vacuum(list(differing))
         if differing or self._sequences != written.sequences:
             self._lite.rows(
                 "select trout.load($1::text::jsonb, $2::text::jsonb)", differing, written.sequences

@@ -147,25 +147,11 @@ def _result_of(seen: Observation, app: AppIndex) -> tuple[list[str], list[str]]:
     return shows[:_MOST_TEXTS], gone[:_MOST_TEXTS]
 
 
-def _as_before(seen: Observation) -> Observation:
-    before = seen.before or seen
-    return replace(
-        before,
-        before=before,
-        taken=seen.taken,
-        earlier=seen.earlier,
-        changed=seen.changed,
-        exchanges=seen.exchanges,
-        texts=before.texts if seen.before else (),
-    )
-
-
 class ShowsResult(Check):
     kind = "result"
     occasions = ON_A_RESULT
     blame = Blame.EFFECT + 1
     reads_whole_page = True
-    fault = Fault("a result that does not show", _as_before)
 
     shows: tuple[str, ...] = ()
     hides: tuple[str, ...] = ()

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from trout_nb.baseline.checks.journey import GoesThrough
 from trout_nb.baseline.checks.saves import Saves
-from trout_nb.baseline.coverage import is_request_of
+from trout_nb.baseline.coverage import writes_among
 from trout_nb.baseline.journeys.frontier import Find, Frontier
+from trout_nb.baseline.writes import NO_ROW
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Check
 from trout_nb.model.map import Write
@@ -17,16 +18,18 @@ from trout_nb.model.visit import Step
 _VERBS = {"POST": "add", "PATCH": "change", "PUT": "change", "DELETE": "delete"}
 _OF_AUTH = {"token": "sign-in", "signup": "sign-up", "logout": "sign-out", "user": "change-account"}
 _STATE = re.compile(r"[a-z_]{1,20}")
+_A_BRANCH = 15
+"""Two writes within so many lines are likely the two ways of one condition."""
 
 Purpose = tuple[object, ...]
 
 
 def purpose_of(journey: Scenario) -> Purpose:
     last = max((check.step or 0 for check in journey.checks_of(GoesThrough)), default=0)
-    return _purpose([check for check in journey.checks if check.step == last], on_arrival=last == 1)
+    return _purpose([check for check in journey.checks if check.step == last], journey.steps[:last])
 
 
-def _purpose(checks: Sequence[Check], on_arrival: bool) -> Purpose:
+def _purpose(checks: Sequence[Check], steps: Sequence[Step]) -> Purpose:
     """The same for two ways to one write. Approving and rejecting differ by the states that they leave."""
     sent = [check for check in checks if isinstance(check, GoesThrough)]
     states = {
@@ -37,7 +40,10 @@ def _purpose(checks: Sequence[Check], on_arrival: bool) -> Purpose:
         for name, value in row.items()
         if check.updated or _STATE.fullmatch(value)
     }
-    is_anywhere = on_arrival or all(one.request.endswith("/logout") for one in sent)
+    if steps[-2:-1] and steps[-2].do == "fill" and not steps[-2].writes:
+        # What a form saves follows from what was typed. It is known by its button and its first field.
+        states = {("", words(steps[-2].entries[0].name), words(steps[-1].name))}
+    is_anywhere = len(steps) == 1 or all(one.request.endswith("/logout") for one in sent)
     return (
         "" if is_anywhere or not sent else sent[0].screen,
         frozenset(one.request for one in sent),
@@ -52,7 +58,7 @@ def shortest_finds(finds: Sequence[Find], app: AppIndex) -> dict[Purpose, Find]:
     for find in sorted(finds, key=lambda find: (len(find.steps), find.steps[-1].do == "fill")):
         if len(find.steps) == 1 or not {sent.request for sent in find.sent} <= on_arrival:
             checks = [*GoesThrough.learn([find.seen], app), *Saves.learn([find.seen], app)]
-            chosen.setdefault(_purpose(checks, on_arrival=len(find.steps) == 1), find)
+            chosen.setdefault(_purpose(checks, find.steps), find)
     return chosen
 
 
@@ -99,14 +105,22 @@ def why_unreached(write: Write, frontier: Frontier, opened: Iterable[str], in_sa
     if not set(opened) & set(write.screens) and not any(key[0] in write.screens for key in frontier.met):
         return "no role could open its screen"
     setbacks = [one for one in frontier.setbacks if one.route in write.screens]
-    if refused := next(
-        (one for one in setbacks if one.request and is_request_of(write, one.route, one.request)), None
+    for one in setbacks:
+        if one.sent and write in writes_among(frontier.source, [one.sent]):
+            return f'after "{one.label}", {one.sent.request} {one.reason}'
+    table = write.name.partition(" ")[2]
+    beside = (
+        other
+        for other in frontier.writes
+        if other in frontier.reached and other.file == write.file and other.name.endswith(f" {table}")
+    )
+    if other := next(
+        (other for other in beside if abs((other.line or 0) - (write.line or 0)) <= _A_BRANCH), None
     ):
-        return f'after "{refused.label}", {refused.request} {refused.reason}'
-    if near := next((one for one in setbacks if words(one.label) in frontier.spelled_in(write)), None):
-        return (
-            f'it may lie behind "{near.label}", where {f"{near.request} " * bool(near.request)}{near.reason}'
-        )
+        return f"the {other.name} beside it was made, and this one may need rows that the seed lacks"
+    for one in setbacks:
+        if words(one.label) in frontier.spelled_in(write) and one.reason != NO_ROW:
+            return f'it may lie behind "{one.label}", where {f"{one.sent.request} " if one.sent else ""}{one.reason}'
     if frontier.visits >= frontier.budget and any(lead.route in write.screens for lead in frontier.waiting):
         return f"the search had made all of its {frontier.budget} visits"
     return "none of the controls that the search found led to it"

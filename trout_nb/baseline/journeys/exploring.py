@@ -8,13 +8,14 @@ from trout_nb.baseline.journeys.following import Follower, Stuck, settled
 from trout_nb.baseline.journeys.forms import Form, Manner, fields_sent_by, helpers_of, is_clear_sender
 from trout_nb.baseline.journeys.frontier import Find, Frontier, Lead, Report, Setback
 from trout_nb.baseline.journeys.offers import Offer, offers_on
-from trout_nb.baseline.journeys.screen import Screen
+from trout_nb.baseline.journeys.screen import Screen, kin
 from trout_nb.baseline.journeys.values import Hints
 from trout_nb.baseline.journeys.walker import Walker
 from trout_nb.baseline.writes import attempts_of, complaints_of, refusals_of, writes_made
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.control import Control
-from trout_nb.model.observation import Guide, Observation, Walk
+from trout_nb.model.observation import Guide, Observation, Walk, words
+from trout_nb.model.verdict import Sent
 from trout_nb.model.visit import UNIQUE, Step
 from trout_nb.model.vocabulary import says
 
@@ -22,6 +23,8 @@ MAX_STEPS = 14
 _MOST_TRIES = 12
 _CORRECTIONS = 5
 _MOST_HELPERS = 4
+_REPEATS = 3
+"""Of one control in one journey, as of a wizard's Next."""
 _OF_A_LINEAGE = 12
 """How much of a lead's key goes into those of the leads that it brings out: that of two offers."""
 
@@ -63,8 +66,15 @@ class _Explorer:
             if steps is None:
                 break
             self._note_write(lead, steps)
-            if len(steps) > len(lead.steps) + 1 or steps[-1].writes or _gist(before) != _gist(walker.page):
+            offered, wrote = len(self._report.offered), bool(attempts_of(walker.since(), walker.app))
+            is_as_before = (
+                len(steps) == len(lead.steps) + 1 and not wrote and _gist(before) == _gist(walker.page)
+            )
+            if not is_as_before:
                 waiting = self._offer(lead, steps, before)
+            led_nowhere = before.path != walker.page.path and len(self._report.offered) == offered
+            if not wrote and (led_nowhere or is_as_before) and lead.offer and not lead.offer.has_form:
+                self._report.dead_ends.add(lead.key)
         return walker.page
 
     def _try(self, lead: Lead) -> Walk[tuple[Step, ...] | None]:
@@ -83,8 +93,14 @@ class _Explorer:
             taken = [walker.screen.step_for(control)]
             yield from walker.press(control)
         seen = walker.since()
+        asked = attempts_of(seen, walker.app)
         made, refused = writes_made(seen, walker.app), list(refusals_of(seen, walker.app))
-        self._report.setbacks += [Setback(offer.route, offer.label, how, request) for request, how in refused]
+        self._report.setbacks += [
+            Setback(
+                offer.route, offer.label, how, Sent(screen=offer.route, request=name, fields=asked[name].sent)
+            )
+            for name, how in refused
+        ]
         button = walker.screen.find(offer.step) if not control.is_field else None
         stayed = button and seen.before and (seen.path, seen.layers) == (seen.before.path, seen.before.layers)
         if not made and (refused or stayed) and (offer.has_form or says(offer.label, "sends", "accept")):
@@ -201,6 +217,8 @@ class _Explorer:
             name.endswith(("/auth/v1/token", "/auth/v1/logout")) for name in made
         ):
             return []
+        if before and _is_translated(before, self._walker.page):
+            return []
         self._report.offered += (leads := list(self._leads(lead, steps, before)))
         if (
             before
@@ -218,14 +236,18 @@ class _Explorer:
         met, outcome = self._frontier.met | self._report.met, _Outcome.of(lead, steps, before, screen)
         carrier = (lead.offer.label or "a row") if lead.offer and outcome.carries else lead.carrier
         links = [one for one in screen.controls if one.role == "link" and outcome.carries]
-        changed = {one.key for one in offers_on(screen, new)} if outcome.carries else set()
-        for offer in offers_on(screen, [*new, *links, *filter(None, [outcome.again])]):
+        changed = {one.key for one in offers_on(screen, outcome.counted)} if outcome.counted else set()
+        for offer in offers_on(screen, [*new, *links, *outcome.counted, *filter(None, [outcome.again])]):
             self._report.met.add(offer.key)
             is_own = lead.is_own or UNIQUE in settled(offer.step, self._walker).row
             is_spare: bool | None
             key = (*offer.key, *lead.key[:_OF_A_LINEAGE])
             if offer.leads_to:
-                is_spare = self._spare_link(offer, carrier, offer.key in changed, outcome.carries)
+                is_spare = (
+                    False
+                    if offer.key in changed
+                    else self._spare_link(offer, steps, carrier, outcome.carries)
+                )
                 key = (*offer.key, carrier)
             elif before is None:
                 is_spare = offer.key in met and bool(lead.start.rank)
@@ -233,21 +255,25 @@ class _Explorer:
                 is_spare = offer.key in met and lead.is_spare
             elif offer.key not in met or (screen.private and is_own):
                 is_spare, key = False, offer.key
-            elif outcome.carries and offer.in_frame:
+            elif offer.key in changed:
                 is_spare = steps[-1].writes
             elif outcome.moved or steps[-1].writes:
                 # What a screen has by itself is tried from its own start, unless something was carried there.
                 is_again = outcome.again and lead.offer and offer.key == lead.offer.key
                 is_spare = True if is_again or (carrier and offer.has_form and not steps[-1].writes) else None
             else:
-                is_spare = True
+                is_spare = None if lead.is_spare else True
+            if sum(kin(step.name) == kin(offer.label) for step in steps if step.name) > _REPEATS:
+                continue
             if is_spare is not None and self._may_try(offer, is_own):
                 rows = (*(() if outcome.moved else lead.rows), offer.row)
                 yield Lead(
                     lead.start, steps, offer, key, rows, is_spare=is_spare, carrier=carrier, is_own=is_own
                 )
 
-    def _spare_link(self, link: Offer, carrier: str, is_changed: bool, just_carried: bool) -> bool | None:
+    def _spare_link(
+        self, link: Offer, steps: Sequence[Step], carrier: str, just_carried: bool
+    ) -> bool | None:
         """None if it is not worth following. Each screen is a start itself, so few links are."""
         route = link.leads_to.rstrip("?")
         starts = [start for start in self._frontier.starts if start.route == route]
@@ -256,8 +282,8 @@ class _Explorer:
             return False if has_writes else None
         if not carrier or link.in_row or (link.in_frame and not just_carried) or route == link.route:
             return None
-        if (is_changed and link.in_frame) or (has_writes and starts[0].is_empty):
-            return False
+        if has_writes and starts[0].is_empty:
+            return any(step.writes for step in steps)
         return True if has_writes and not link.in_frame else None
 
     def _may_try(self, offer: Offer, is_own: bool) -> bool:
@@ -281,6 +307,13 @@ def _gist(page: Observation) -> object:
     return page.path, page.texts, page.frame_texts, page.entries, page.stored, page.layers, len(page.alerts)
 
 
+def _is_translated(before: Observation, page: Observation) -> bool:
+    """Most of the controls that have stayed have other words, and would all seem new."""
+    names = {one.id: words(one.name) for one in before.controls if one.in_frame and words(one.name)}
+    stayed = [names[one.id] != words(one.name) for one in page.controls if one.id in names]
+    return sum(stayed) > max(2, len(stayed) / 2)
+
+
 @dataclass(frozen=True)
 class _Outcome:
     """What a step did to the page."""
@@ -290,6 +323,8 @@ class _Outcome:
     """It brought out a dialog, a menu or a tab."""
     carries: bool = False
     """It left something that other screens may show."""
+    counted: tuple[Control, ...] = ()
+    """The frame's controls whose count it changed, as that of a cart."""
     again: Control | None = None
     """Its control, if that may do something else next time: undo a like, or lead to a wizard's next page."""
 
@@ -304,10 +339,23 @@ class _Outcome:
             return cls(moved=True, carries=wrote)
         is_left = before.stored != page.stored or before.frame_texts != page.frame_texts
         toggles = wrote and not offer.has_form and not steps[-2].writes
+        names = {one.name for one in before.controls if one.in_frame}
+        frame = (one for one in page.controls if one.in_frame and one.name not in names)
         return cls(
+            counted=tuple(
+                one
+                for one in frame
+                if not page.layers and not before.layers and words(one.name) in {"", *map(words, names)}
+            ),
             opened=page.layers > before.layers or offer.step.role == "tab",
             carries=wrote or (is_left and page.layers <= before.layers),
             again=screen.find(offer.target)
-            if toggles or (not wrote and says(offer.label, "accept"))
+            if toggles
+            or (
+                not wrote
+                and says(offer.label, "accept")
+                and not offer.has_form
+                and before.texts != page.texts
+            )
             else None,
         )

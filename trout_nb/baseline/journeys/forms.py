@@ -1,5 +1,6 @@
 """Fills a form that has not been met before, and corrects it by what the page and the database answer."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 
@@ -15,6 +16,7 @@ from trout_nb.model.vocabulary import says
 _MOST_FIELDS = 40
 _MOST_TICKS = 4
 _FEW = 2
+_BUTTONS_OF_A_FORM = 3
 
 
 class Manner(IntEnum):
@@ -31,11 +33,21 @@ def is_clear_sender(screen: Screen, button: Control) -> bool:
     label = screen.label(button)
     if button.role != "button" or button.opens or says(label, "way_out", "search", "sign_out"):
         return False
-    return button.submits or says(label, "sends", "accept", "sign_in", "sign_up")
+    if button.submits or says(label, "sends"):
+        return True
+    # Beside a form's own button, "Sign up" only leads to another form.
+    has_rival = any(one.submits and set(one.fields) & set(button.fields) for one in screen.controls)
+    return says(label, "accept", "sign_in", "sign_up") and not has_rival
 
 
 def fields_sent_by(screen: Screen, button: Control, manner: Manner = Manner.EVERY_FIELD) -> list[Control]:
     """Empty if the button is to be pressed as it is."""
+    if (key := ("fields", button.id, manner is Manner.WITH_BUTTONS)) not in screen.page.memo:
+        screen.page.memo[key] = _fields_sent_by(screen, button, manner)
+    return list(screen.page.memo[key])
+
+
+def _fields_sent_by(screen: Screen, button: Control, manner: Manner) -> list[Control]:
     label, is_clear = screen.label(button), is_clear_sender(screen, button)
     if button.role != "button" or button.opens or says(label, "way_out", "search", "sign_out"):
         return []
@@ -54,10 +66,9 @@ def fields_sent_by(screen: Screen, button: Control, manner: Manner = Manner.EVER
         return fields
     earlier = screen.controls[: screen.controls.index(button)]
     has_text = any(one.role in ("text", "file") or screen.page.layers for one in fields if one in earlier)
-    rivals = (one for one in screen.controls if set(one.fields) & set(button.fields) and one is not button)
-    is_likeliest = (words(button.name) or len(fields) == 1) and not any(
-        is_clear_sender(screen, r) for r in rivals
-    )
+    rivals = [one for one in screen.controls if one.fields == button.fields and one is not button]
+    is_beside = len(rivals) < _BUTTONS_OF_A_FORM and not any(is_clear_sender(screen, one) for one in rivals)
+    is_likeliest = is_beside and (words(button.name) or len(fields) == 1)
     return fields if has_text and (is_clear or is_likeliest) else []
 
 
@@ -106,6 +117,7 @@ class Form:
         self._given: dict[Entry, Entry] = {}
         self._left: dict[Entry, list[str]] = {}
         self._tried: set[tuple[Entry, str]] = set()
+        self._turns: Counter[Entry] = Counter()
         self._radios: set[int] = set()
 
     def take_steps(self) -> list[Step]:
@@ -166,7 +178,9 @@ class Form:
         self._tried.add((name, value))
         self._radios.update(field.fields)
         is_choice = field.role in ("list", "picker")
-        nth = sum(one.role == field.role for one in self._given) if is_choice else 0
+        nth = sum(one.role == field.role for one in self._given if one != name) if is_choice else 0
+        self._turns[name] += 1
+        nth += (self._turns[name] - 1) * is_choice
         entry = self._walker.screen.entry_for(field).model_copy(
             update={"value": value + "\n" * then_enter, "option": nth}
         )
@@ -189,4 +203,7 @@ class Form:
 
         texts = [one for one in fields if one.role == "text"]
         named = list(filter(is_named, fields)) or (texts if len(texts) <= _FEW and not refusals else [])
+        # What a form can be sent for often depends on its first choice, and on the period that it covers.
+        choices = [one for one in fields if one.role in ("list", "picker")]
+        named = named or [*choices[:1], *[one for one in texts if one.type == "date"][:1]]
         return [(self._name(one), "" if refusals else said) for one in named]

@@ -9,10 +9,11 @@ from functools import cache
 from trout_nb.baseline.coverage import writes_among
 from trout_nb.baseline.journeys.forms import Manner
 from trout_nb.baseline.journeys.offers import Key, Offer
+from trout_nb.baseline.journeys.starts import Start
 from trout_nb.baseline.journeys.values import Hints, plain_key
 from trout_nb.model.map import Map, Write
 from trout_nb.model.observation import Observation, words
-from trout_nb.model.seed import Row
+from trout_nb.model.seed import NEWCOMER, Row
 from trout_nb.model.verdict import Sent
 from trout_nb.model.visit import ANONYMOUS, Step
 
@@ -21,17 +22,6 @@ ROUND = 8
 
 _VISITS, _VISITS_FOR_A_WRITE, _MOST_VISITS = 40, 8, 640
 _PATIENCE = 24
-
-
-@dataclass(frozen=True)
-class Start:
-    route: str
-    role: str
-    path: str
-    rank: int = 0
-    """How many of its route's starts come before it."""
-    is_empty: bool = False
-    """It says that it has nothing to show, as a cart does."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +71,12 @@ class Find:
 
 @dataclass(frozen=True)
 class Setback:
-    """Why a try did not write. `request` is the write that was refused, if it came as far as one."""
+    """Why a try did not write. `sent` is the write that was refused, if it came as far as one."""
 
     route: str
     label: str
     reason: str
-    request: str = ""
+    sent: Sent | None = None
 
 
 @dataclass(repr=False)
@@ -97,6 +87,8 @@ class Report:
     met: set[Key] = field(default_factory=set)
     tried: list[Lead] = field(default_factory=list)
     finds: dict[Key, Find] = field(default_factory=dict)
+    dead_ends: set[Key] = field(default_factory=set)
+    """What did nothing, or only led to a screen that has its own start. It would do no more in another row."""
     setbacks: list[Setback] = field(default_factory=list)
 
 
@@ -124,6 +116,7 @@ class Frontier:
         self._done: set[Key] = set()
         self._tries: Counter[Key] = Counter()
         self._succeeded: set[Key] = set()
+        self._dead_ends: set[Key] = set()
         self._last_find = 0
         self._unopened = routes
 
@@ -135,10 +128,12 @@ class Frontier:
         """Empty once the budget is spent, or only spare leads are left and those have long found nothing."""
         waiting = self.waiting
         if self.visits - self._last_find >= _PATIENCE:
-            waiting = [lead for lead in waiting if not self._is_spare(lead)]
+            waiting = [lead for lead in waiting if not (lead.offer and self._is_spare(lead))]
         chosen: dict[object, Lead] = {}
         for lead in waiting:
-            chosen.setdefault(lead.key or lead.route, lead)
+            chosen.setdefault(
+                lead.key or (lead.route, lead.start.rank * (lead.route not in self._unopened)), lead
+            )
         return list(chosen.values())[: min(ROUND, self.budget - self.visits)]
 
     def take_in(self, leads: Sequence[Lead], reports: Sequence[Report]) -> None:
@@ -149,6 +144,7 @@ class Frontier:
             self.setbacks += report.setbacks
             self.finds += report.finds.values()
             self._succeeded |= report.finds.keys()
+            self._dead_ends |= report.dead_ends
             for offered in report.offered:
                 known = self._leads.setdefault(offered.variant, offered)
                 if (offered.is_spare, len(offered.steps)) < (known.is_spare, len(known.steps)):
@@ -178,13 +174,18 @@ class Frontier:
     def is_open(self, lead: Lead) -> bool:
         if lead.variant in self._done or lead.key in self._succeeded:
             return False
+        if lead.key in self._dead_ends and not lead.manner:
+            return False
+        if lead.start.role == NEWCOMER and not lead.offer:
+            # An account with no rows can only add some.
+            return any(write.request and write.request.startswith("POST") for write in self._left_for(lead))
         return not self._is_spare(lead) or bool(self._left_for(lead))
 
     def cost(self, lead: Lead) -> int:
         left = self._left_for(lead)
         cost = len(lead.steps) + 2 * (not left) + (lead.start.role != "primary") + 2 * self._is_spare(lead)
         if lead.offer is None:
-            return cost + 2 * lead.start.rank - 1
+            return cost + lead.start.rank - 1
         is_pointed_at = any(words(lead.offer.label) in self.spelled_in(write) for write in left)
         return cost + lead.offer.cost + 2 * (self._tries[lead.key] + sum(lead.rows)) - is_pointed_at
 

@@ -47,8 +47,8 @@ def offers_on(screen: Screen, new: Sequence[Control]) -> Iterator[Offer]:
     lists: dict[Key, dict[object, list[Control]]] = {}
     for control in screen.controls:
         if _is_worth_trying(screen, control, bool(forms.get(control.id)), control.id in sent):
-            fields = tuple(kin(screen.label(one)) or one.key for one in forms.get(control.id, ()))
-            name = re.sub(r"\d+", "#", kin(screen.label(control)))
+            fields = tuple(sorted({words(screen.label(one) or one.key) for one in forms.get(control.id, ())}))
+            name = re.sub(r"\d+", "#", kin(screen.label(control))) if control.role != "link" else ""
             key: Key = (
                 "" if control.in_frame else screen.route,
                 control.role,
@@ -90,8 +90,17 @@ def _is_worth_trying(screen: Screen, control: Control, has_form: bool, is_sent: 
 def _list_of(screen: Screen, control: Control) -> object:
     """Like controls in the rows of one list do the same. In the sections of a page they need not."""
     label = screen.label(control)
-    if control.type.startswith("day") or (control.role != "text" and label and not words(label)):
-        return "figures"
+    if (
+        control.role == "link"
+        or control.type.startswith("day")
+        or (control.role != "text" and label and not words(label))
+    ):
+        return control.role
+    stands_alone = (
+        bool(control.rows) and not screen.page.rows[control.rows[-1]].texts and not words(control.name)
+    )
+    if stands_alone and screen.list_of(control) == screen.page.rows[control.rows[-1]].group:
+        return screen.list_of(control)
     is_row = not label or screen.row_of(control) or screen.private
     return screen.list_of(control) if is_row else f"control {control.id}"
 

@@ -31,6 +31,7 @@ _SECOND = ["Weir", "Hollow", "Meadow", "Brook", "Ridge", "Mill", "Ferry"]
 _SENTENCE = "{} was written down on a quiet morning, with enough words in it to pass for a proper note."
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _LONGEST = 2000
+_OPTIONS_TRIED = 5
 
 _SORTS = {
     "email": r"\be ?mail\b",
@@ -115,7 +116,7 @@ def _for_other(control: Control) -> list[str]:
         return [one for more in (0, 1) if (one := f"{low + (steps + more) * step:g}") != control.value]
     if control.role in ("toggle", "radio"):
         return ["off", "on"] if control.value == "on" else ["on", "off"]
-    return ["sample"] if control.role == "file" else ["", "", ""]
+    return ["sample"] if control.role == "file" else [""] * _OPTIONS_TRIED
 
 
 def _sort_of(control: Control, rule: FieldRule, examples: Sequence[object]) -> str:
@@ -155,7 +156,9 @@ def _times(control: Control, number: int, today: date) -> Iterator[str]:
     """A later field gets a later time, so that an end comes after its start."""
     is_birth = re.search(r"birth|dob|born", f"{control.key} {control.name}", re.I)
     time = f"{9 + number % 12:02}:30"
-    for days in (-12_000,) if is_birth else (2 + number, number - 14, 40 + number, -12_000):
+    for days in (
+        (-12_000,) if is_birth else (2 + number, number - 60, number - 30, number - 14, 40 + number, -12_000)
+    ):
         day = today + timedelta(days=days)
         formats = {
             "time": time,

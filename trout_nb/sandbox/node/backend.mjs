@@ -112,6 +112,8 @@ export async function openBackend({ image, moment, schemas, key, secret }) {
       return { status: reply.status, headers: Object.fromEntries(reply.headers), body: content };
     },
 
+    vacuum: async ({ tables }) => void (await postgres.exec(`vacuum (index_cleanup on) ${tables.join()}`)),
+
     async image() {
       await postgres.exec("checkpoint");
       const archive = await postgres.dumpDataDir("none");

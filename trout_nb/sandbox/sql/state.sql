@@ -1,6 +1,8 @@
 -- Keeps the rows and sequences of every table, and puts back those that have changed since.
 
-create table trout.kept (relation regclass primary key, rows jsonb not null, digest text not null, noted text);
+create table trout.kept (
+  relation regclass primary key, rows jsonb not null, digest text not null, pages integer, tuples real, noted text
+);
 create table trout.kept_sequences (sequence regclass primary key, value bigint, start bigint not null);
 
 create function trout.rows_of(relation regclass) returns jsonb language plpgsql as $$
@@ -45,7 +47,7 @@ $$;
 create function trout.keep() returns void language sql as $$
   delete from trout.kept;
   insert into trout.kept
-  select oid, trout.rows_of(oid), trout.digest_of(oid) from pg_class
+  select oid, trout.rows_of(oid), trout.digest_of(oid), relpages, reltuples from pg_class
   where relkind = 'r' and relpersistence <> 't'
     and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema', 'trout')
     -- Whoever has signed in stays so.

@@ -18,16 +18,28 @@ language sql as $$
     kept.rows::text, trout.rows_of(kept.relation)::text
 $$;
 
--- Gives each of `tables` these rows, and the sequences these values. For a null, they are the seed's.
+create function trout.empty(tables jsonb) returns void language plpgsql set session_replication_role = replica as $$
+declare
+  name text;
+begin
+  for name in select jsonb_object_keys(tables) loop
+    execute format('delete from only %s', name::regclass);
+  end loop;
+end
+$$;
+
+-- Gives each of the emptied `tables` these rows, and the sequences these values. For a null, they are the seed's.
+-- The planner is told what it was before the vacuum, as another plan could give rows in another order.
 create function trout.load(tables jsonb, sequences jsonb) returns void
 language plpgsql set session_replication_role = replica as $$
 declare
   given record;
 begin
   for given in
-    select relation, coalesce(value::jsonb, rows) as rows from jsonb_each_text(tables) join trout.kept on relation = key::regclass
+    select relation, pages, tuples, coalesce(value::jsonb, rows) as rows
+    from jsonb_each_text(tables) join trout.kept on relation = key::regclass
   loop
-    execute format('delete from only %s', given.relation);
+    update pg_class set relpages = given.pages, reltuples = given.tuples, relallvisible = 0 where oid = given.relation;
     perform trout.add_rows(given.relation, given.rows);
     update trout.kept set noted = trout.digest_of(relation) where relation = given.relation;
   end loop;
