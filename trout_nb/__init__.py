@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from trout_nb.api.facts import Facts
     from trout_nb.api.findings import Findings, Rules, audit, rules, seal
     from trout_nb.api.history import History
+    from trout_nb.api.journey import Journey
     from trout_nb.api.look import Look, Map, Plan
     from trout_nb.api.mutants import Mutants, mutate
     from trout_nb.api.nesting import nest_loop
@@ -35,6 +36,7 @@ __all__ = [
     "Gaps",
     "History",
     "InconclusiveError",
+    "Journey",
     "Look",
     "Map",
     "MissingTests",
@@ -69,6 +71,7 @@ _MODULES = {
     "facts": ("Facts",),
     "findings": ("Findings", "Rules", "audit", "rules", "seal"),
     "history": ("History",),
+    "journey": ("Journey",),
     "look": ("Look", "Map", "Plan"),
     "mutants": ("Mutants", "mutate"),
     "nesting": ("nest_loop",),

@@ -8,7 +8,7 @@ from trout_nb.model.plan import LookRecord
 from trout_nb.model.scenario import Draft, Scenario
 from trout_nb.model.verdict import Outcome
 from trout_nb.report.panel import Picture
-from trout_nb.store.evidence import EvidenceFolder, masked
+from trout_nb.store.evidence import EvidenceFolder, load_picture, masked
 
 _THUMBNAILS = 20
 
@@ -41,6 +41,10 @@ def thumbnails(root: Path, scenarios: Iterable[Scenario]) -> list[Picture]:
 
 
 def of_scenario(root: Path, scenario: Scenario) -> list[Picture]:
+    """A journey's are a strip, with one for each step."""
+    if (found := load_picture(EvidenceFolder(root).recorded(scenario.id))) and found.steps:
+        steps = enumerate(zip(scenario.steps, found.steps, strict=False), 1)
+        return [Picture(f"{number}. {step.sentence}", frame) for number, (step, frame) in steps]
     return _found({scenario.place: EvidenceFolder(root).recorded(scenario.id)})
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from trout_nb.api import exports
 from trout_nb.api.explaining import Explanation, accept_failures, explain_latest
 from trout_nb.api.facts import Facts
+from trout_nb.api.journey import Journey
 from trout_nb.api.look import Look, Map, Plan, take_look
 from trout_nb.api.paths import AnyPath
 from trout_nb.api.run import Run
@@ -90,6 +91,13 @@ class Project(Shown):
         sandbox: "only" or "off". Otherwise it covers the sandbox too, once there is one.
         """
         return build_suite(self._workspace, workers, only=_patterns(only), full=full, sandbox=sandbox)
+
+    def journey(self, name: str, role: str = "primary") -> Journey:
+        """Begins a journey of your own, for a flow that `build` does not find.
+
+        >>> app.journey("checkout").open("/products").click("Add to cart").fill("Address", "1 Weir Lane").record()
+        """
+        return Journey(self._workspace, name, role)
 
     def propose(self, n: int = 5) -> Suite:
         """Records drafts for the `n` most critical gaps. They are in the result's `drafts`."""

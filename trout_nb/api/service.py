@@ -1,13 +1,16 @@
 """What the command line, the Action, MCP and the workbench do with a project beyond its public methods."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from trout_nb.api.journey import checked_name, record_journey, written
 from trout_nb.api.look import Plan
 from trout_nb.api.progress import showing_progress
 from trout_nb.api.project import Project
+from trout_nb.api.suite import Suite
 from trout_nb.api.workspace import SETTINGS_FILES, Workspace
 from trout_nb.baseline.gaps import match_intent
 from trout_nb.engine.loop import run_blocking
@@ -95,6 +98,11 @@ class ManagedProject(Project):
             return run_blocking(
                 lambda listener: doctor.diagnose(self.folder, lambda: self._workspace.job(listener)), show
             )
+
+    def propose_journey(self, name: str, role: str, steps: Sequence[Mapping[str, Any]]) -> Suite:
+        """Records the steps as a draft, which is in the result's `drafts`."""
+        made = record_journey(self._workspace, checked_name(name), written(role, steps), as_draft=True)
+        return Suite(self._workspace, made)
 
     def state_intent(self, text: str) -> tuple[list[str], list[str]]:
         """Remembers the screens and tables that `text` names. Gives them, and the words that named none."""

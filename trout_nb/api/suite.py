@@ -9,6 +9,7 @@ from trout_nb.api.running import run_suite
 from trout_nb.api.shown import Shown, frame
 from trout_nb.api.workspace import Workspace
 from trout_nb.baseline import coverage
+from trout_nb.baseline.checks.saves import Saves
 from trout_nb.baseline.gaps import rank_gaps
 from trout_nb.model import scenario as stored
 from trout_nb.model.errors import SetupError
@@ -85,6 +86,7 @@ class Scenario(Shown):
                 mode="json", include={"id", "kind", "target", "role", "where", "device", "source"}
             ),
             "steps": list(map(str, record.steps)),
+            **({"rows": [line for lines in self._rows().values() for line in lines]} if record.name else {}),
             "checks": [
                 c.model_dump(include={"kind", "expect", "step", "provenance", "evidence", "muted"})
                 for c in self.checks
@@ -98,8 +100,17 @@ class Scenario(Shown):
 
     def _panel(self, rich: bool = False) -> Panel:
         return views.scenario_panel(
-            self._record, pictures.of_scenario(self._workspace.folder.root, self._record) if rich else ()
+            self._record,
+            pictures.of_scenario(self._workspace.folder.root, self._record) if rich else (),
+            self._rows(),
         )
+
+    def _rows(self) -> dict[int, list[str]]:
+        """The rows that each step of a journey changes, in words."""
+        found: dict[int, list[str]] = {}
+        for check in self._record.checks_of(Saves):
+            found.setdefault(check.step or 0, []).extend(check.lines())
+        return found
 
 
 class Suite(Shown):

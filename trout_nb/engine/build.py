@@ -39,8 +39,13 @@ class _Made:
         self, job: Job, builder: Builder, screens: Sequence[Subject], only: Sequence[str], full: bool
     ) -> None:
         journeys = Journeys(job, builder)
-        await journeys.record(written_journeys(job.folder))
-        self.searched[job.where] = await journeys.search(screens, only, anew=full)
+        try:
+            await journeys.record(written_journeys(job.folder))
+            self.searched[job.where] = await journeys.search(screens, only, anew=full)
+        except Obstacle as obstacle:
+            if only:
+                raise InconclusiveError(obstacle.classification, obstacle.message, obstacle.hint) from None
+            self.notes.append(f"The journeys were not all recorded. {obstacle}")
 
     async def take_in(self, builder: Builder) -> bool:
         """Whether the builder had anything to do."""
@@ -177,30 +182,32 @@ def _no_match(only: Sequence[str]) -> SetupError:
 
 
 async def record_journey(
-    job: Job, name: str, journey: WrittenJourney, places: Sequence[Where], as_draft: bool = False
+    job: Job, name: str, journey: WrittenJourney, where: Where, as_draft: bool
 ) -> SuiteRecord:
-    """Records it in each of `places`, or in none. `as_draft` leaves the baseline and `.trout/journeys/` as they are."""
+    """`as_draft` leaves the baseline and `.trout/journeys/` as they are."""
     with job.folder.changing_baseline(), obstacles_as_errors():
-        baseline, builders = job.folder.scenarios(), []
-        for there in map(job.at, places):
-            await there.reset()
-            known = known_at(there.where, baseline)
-            async with there.visiting(scenario.target for scenario in known if not scenario.base) as visitor:
-                builders.append(builder := Builder(there, visitor, known, anew=True))
-                await visitor.visit_unknown_path()
-                await Journeys(there, builder).record({name: journey}, with_the_rest=False)
-            if builder.held_back:
-                reason = builder.held_back[0].reason
-                hint = "Nothing was changed. Name each control as the screen shows it."
-                raise SetupError("bad_journey", f"{reason[0].upper()}{reason[1:]}.", hint)
-            if as_draft:
-                builder.keep_as_drafts()
-        _save(job, builders, baseline, whole=False)
-        if not as_draft:
+        if where == "sandbox" and rendered_by_server(job.source):
+            problem = "The app's server renders its screens, and would talk to production."
+            raise SetupError(
+                "bad_journey", problem, 'Record the journey on a disposable deployment: sandbox="off".'
+            )
+        baseline = job.folder.scenarios()
+        job, known = job.at(where), known_at(where, baseline)
+        await job.reset()
+        async with job.visiting(scenario.target for scenario in known if not scenario.base) as visitor:
+            builder = Builder(job, visitor, known, anew=True)
+            await visitor.visit_unknown_path()
+            await Journeys(job, builder).record({name: journey}, with_the_rest=False)
+        for held in builder.held_back:
+            hint = "Nothing was changed. Name each control and field as the screen shows it."
+            raise SetupError("bad_journey", f"{held.reason[0].upper()}{held.reason[1:]}.", hint)
+        if as_draft:
+            builder.keep_as_drafts()
+        else:
             save_journey(job.folder, name, journey)
+        _save(job, [builder], baseline, whole=False)
     return SuiteRecord(
-        scenarios=tuple(new for builder in builders for new, _ in builder.kept),
-        drafts=tuple(draft for builder in builders for draft, _ in builder.drafts),
+        scenarios=tuple(new for new, _ in builder.kept), drafts=tuple(draft for draft, _ in builder.drafts)
     )
 
 

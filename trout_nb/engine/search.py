@@ -71,6 +71,14 @@ async def search(job: Job, visitor: Visitor, starts: Sequence[Start], sent: Sequ
             tried,
             len(report.finds),
         )
+        for setback in report.setbacks if job.sandbox else ():
+            debug(
+                "learn",
+                "After %s: %s %s",
+                setback.label,
+                setback.sent.request if setback.sent else "",
+                setback.reason,
+            )
         return report
 
     while leads := frontier.next_round():

@@ -83,6 +83,17 @@ class BaselineTools:
             return reply(_in_brief(suite), _DOCTOR, "inconclusive")
         return reply(_in_brief(suite), _after_building(suite))
 
+    def propose_journey(
+        self, name: str, steps: list[dict[str, Any]], role: str = "primary"
+    ) -> CallToolResult:
+        """Records a flow that build did not find, in the sandbox, as a draft. Give steps only: its checks are learned.
+
+        steps: such as [{"open": "/products"}, {"click": "Delete", "row": "Cabin"}, {"fill": {"City": "Bath"}}].
+        Name each control and field as the screen shows it. If a step cannot be taken, the error lists what was there.
+        """
+        suite = self._project.propose_journey(name, role, steps)
+        return reply({"drafts": suite.to_dict()["drafts"]}, _after_building(suite))
+
     def run(
         self,
         against: str | None = None,

@@ -45,6 +45,11 @@ class Entry(Record):
     option: int = 0
     """Which of a list's options it was, in case they are reworded."""
 
+    @property
+    def label(self) -> str:
+        name = self.name or self.key or ("a file" if self.role == "file" else "a field")
+        return f'{name} in the row of "{self.row}"' if self.row else name
+
 
 class Step(Record):
     """One thing that a person does on a screen. The control is known by its role and name.
@@ -76,11 +81,15 @@ class Step(Record):
         """Where writes are allowed, those of this step go through. A click could do anything, so its never do."""
         return self.do == "submit"
 
+    @property
+    def sentence(self) -> str:
+        return str(self)[0].upper() + str(self)[1:]
+
     def __str__(self) -> str:
         in_row = f' in the row of "{self.row}"' if self.row else ""
         return {
             "open": f"opening {self.name}",
-            "fill": f"filling in {', '.join(entry.name or 'a field' for entry in self.entries)}",
+            "fill": f"filling in {', '.join(entry.label for entry in self.entries)}",
             "reload": "reloading",
             "click": f'clicking "{self.name}"{in_row}' if self.name else f'clicking "{self.row or "a row"}"',
             "choose": f'choosing another "{self.name}"',

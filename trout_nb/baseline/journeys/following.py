@@ -73,6 +73,9 @@ class Follower:
         row, self._row = (step.row or self._row).replace(UNIQUE, walker.word), ""
         step = step.model_copy(update={"row": row})
         taken = yield from (self._fill(step) if step.do == "fill" else self._click(step, upcoming))
+        if walker.word and step.do == "click" and taken:
+            # A person's own words for a row on a deployment are the only name that it may be stored by.
+            taken[-1] = taken[-1].model_copy(update={"row": taken[-1].row or step.row * (len(taken) == 1)})
         return tuple(settled(one, walker, is_last=one is taken[-1]) for one in taken)
 
     def _click(self, step: Step, upcoming: Step | None) -> Walk[list[Step]]:

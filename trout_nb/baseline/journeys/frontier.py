@@ -22,6 +22,7 @@ ROUND = 8
 
 _VISITS, _VISITS_FOR_A_WRITE, _MOST_VISITS = 40, 8, 640
 _PATIENCE = 24
+_SCREENS_OF_A_FRAME = 8
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ class Frontier:
         """Empty once the budget is spent, or only spare leads are left and those have long found nothing."""
         waiting = self.waiting
         if self.visits - self._last_find >= _PATIENCE:
-            waiting = [lead for lead in waiting if not (lead.offer and self._is_spare(lead))]
+            waiting = [lead for lead in waiting if lead.manner or not (lead.offer and self._is_spare(lead))]
         chosen: dict[object, Lead] = {}
         for lead in waiting:
             chosen.setdefault(
@@ -163,7 +164,7 @@ class Frontier:
 
     def left_on(self, route: str, in_frame: bool = False) -> list[Write]:
         """A write that most screens have is in their frame."""
-        most = max(3, len(self.source.screens) // 2)
+        most = max(3, min(len(self.source.screens) // 2, _SCREENS_OF_A_FRAME))
         left = (write for write in self.writes if write not in self.reached and route in write.screens)
         return [write for write in left if (len(write.screens) > most) == in_frame]
 
@@ -186,13 +187,15 @@ class Frontier:
         cost = len(lead.steps) + 2 * (not left) + (lead.start.role != "primary") + 2 * self._is_spare(lead)
         if lead.offer is None:
             return cost + lead.start.rank - 1
+        if lead.manner:
+            return cost - 2 + lead.manner + sum(lead.rows) + lead.start.rank
         is_pointed_at = any(words(lead.offer.label) in self.spelled_in(write) for write in left)
         return cost + lead.offer.cost + 2 * (self._tries[lead.key] + sum(lead.rows)) - is_pointed_at
 
     def _is_spare(self, lead: Lead) -> bool:
         if lead.offer is None:
             return bool(lead.start.rank) and (lead.start.route, lead.start.role) != ("/", ANONYMOUS)
-        return lead.is_spare or bool(self._tries[lead.key] or any(lead.rows))
+        return lead.is_spare or lead.offer.is_minor or bool(self._tries[lead.key] or any(lead.rows))
 
     def _left_for(self, lead: Lead) -> list[Write]:
         return self.left_on(lead.route, in_frame=bool(lead.key) and lead.key[0] == "" and not lead.carrier)

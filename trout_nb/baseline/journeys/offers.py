@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trout_nb.baseline.journeys.forms import fields_sent_by, is_clear_sender, searches
 from trout_nb.baseline.journeys.screen import Screen, Target, kin
@@ -12,6 +12,7 @@ from trout_nb.model.visit import Step
 from trout_nb.model.vocabulary import says
 
 _MOST_LISTS = 6
+_BUTTONS_OF_A_BAR = 3
 
 Key = tuple[object, ...]
 
@@ -34,6 +35,8 @@ class Offer:
     in_frame: bool = False
     in_row: bool = False
     has_form: bool = False
+    is_minor: bool = False
+    """It is one of several buttons inside a form, such as a tag to pick or a tool of an editor."""
 
     @property
     def target(self) -> Target:
@@ -62,7 +65,8 @@ def offers_on(screen: Screen, new: Sequence[Control]) -> Iterator[Offer]:
         for number, rows in enumerate(list(found.values())[:_MOST_LISTS]):
             chosen = {one.id: one for one in (*rows[1:2], rows[0], rows[-1]) if one.id in ids}
             for row, control in enumerate(chosen.values()):
-                yield _offer(screen, control, (*key, number), row, bool(forms.get(control.id)))
+                offer = _offer(screen, control, (*key, number), row, bool(forms.get(control.id)))
+                yield replace(offer, is_minor=True) if _is_minor(screen, control, sent, offer) else offer
 
 
 def _is_worth_trying(screen: Screen, control: Control, has_form: bool, is_sent: bool) -> bool:
@@ -85,6 +89,19 @@ def _is_worth_trying(screen: Screen, control: Control, has_form: bool, is_sent: 
         return bool(_route_of(screen, control))
     can_be_enabled = has_form and not (says(label, "paging") and not says(label, "accept"))
     return (can_be_enabled or not control.disabled) and not (control.role == "tab" and control.selected)
+
+
+def _is_minor(screen: Screen, control: Control, sent: set[int], offer: Offer) -> bool:
+    if (
+        offer.has_form
+        or offer.in_row
+        or control.opens
+        or not (control.rows and sent.intersection(control.fields))
+    ):
+        return False
+    row = screen.page.rows[control.rows[-1]]
+    alike = sum(other.group == row.group for other in screen.page.rows)
+    return row.texts in ((), control.pieces) and alike > _BUTTONS_OF_A_BAR and not says(offer.label, "acts")
 
 
 def _list_of(screen: Screen, control: Control) -> object:

@@ -36,6 +36,8 @@ def split(suite: Sequence[Scenario], acting: ActingRoutes) -> tuple[list[Scenari
 def _reasons(scenario: Scenario, acting: ActingRoutes) -> Iterator[str]:
     if scenario.where != "live":
         yield f"the export has no {scenario.where}"
+    if scenario.kind == "journey":
+        yield "the export has no journeys"
     if scenario.device != "desktop":
         yield f"the export has no {scenario.device}"
     visited, lead = [(scenario.base or "site", scenario.target)], scenario.lead

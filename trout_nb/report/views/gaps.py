@@ -26,9 +26,19 @@ def gaps_sections(gaps: Sequence[Gap]) -> list[Section]:
     return [
         Section(
             f"Untested {noun}s, most critical first",
-            ("target", "score", "why it matters", "needs"),
+            (
+                "target",
+                "score",
+                "why it matters",
+                "why no journey reaches it" if kind == "write" else "needs",
+            ),
             [
-                (Code(gap.target), gap.score, "; ".join(gap.criticality_reasons), Code(gap.needs or ""))
+                (
+                    Code(gap.target),
+                    gap.score,
+                    "; ".join(gap.criticality_reasons),
+                    gap.why_unreached or Code(gap.needs or ""),
+                )
                 for gap in gaps
                 if gap.kind == kind
             ],
@@ -45,7 +55,9 @@ def gaps_panel(gaps: Sequence[Gap], coverage: Coverage) -> Panel:
     if any(gap.kind in ("screen", "endpoint") for gap in gaps):
         step = "Build to cover all that are ready, or propose to draft the top few."
     else:
-        step = "Check these by hand. A form's write is reached only on a disposable deployment."
+        step = (
+            "Journeys reach writes, and need the sandbox. Write one for a flow that the search did not find."
+        )
     return Panel("Gaps", f"{len(gaps):,} untested ({_tally(gaps)})", None, step, alerts, gaps_sections(gaps))
 
 

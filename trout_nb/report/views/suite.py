@@ -1,12 +1,13 @@
 """The panels of the baseline and of one scenario."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from trout_nb.model.plan import Gap
 from trout_nb.model.scenario import Draft, Scenario, SuiteRecord
 from trout_nb.model.verdict import Coverage
+from trout_nb.model.visit import Step
 from trout_nb.report.panel import Badge, Code, Item, Panel, Picture, Section, count
 from trout_nb.report.views.gaps import coverage_item, gaps_sections
 
@@ -40,6 +41,7 @@ def suite_panel(suite: SuiteRecord, thumbnails: Sequence[Picture] = (), listed: 
     else:
         step = "Commit .trout/, and run it after each change." if scenarios else "Build the baseline."
     rows = [(Code(s.id), len(s.checks), "; ".join(s.catches)) for s in scenarios]
+    journeys = [(Code(s.id), _in_brief(s.steps)) for s in scenarios if s.kind == "journey"]
     held = [(Code(item.target), item.role, item.reason) for item in suite.held_back]
     return Panel(
         "Suite",
@@ -49,12 +51,17 @@ def suite_panel(suite: SuiteRecord, thumbnails: Sequence[Picture] = (), listed: 
         sections=[
             Section("Drafts", items=list(map(draft_item, suite.drafts))),
             Section("Screens", pictures=thumbnails),
+            Section("Journeys", ("journey", "steps"), journeys),
             Section(
                 "Scenarios and their proof", ("scenario", "checks", "fails with"), rows, folded=not listed
             ),
             Section("Held back", ("target", "role", "why"), held),
         ],
     )
+
+
+def _in_brief(steps: Sequence[Step]) -> str:
+    return " → ".join(step.name or step.row or "fill in" for step in steps if step.do != "reload")
 
 
 def build_panel(
@@ -65,20 +72,37 @@ def build_panel(
     return replace(panel, alerts=alerts, sections=sections)
 
 
-def scenario_panel(scenario: Scenario, pictures: Sequence[Picture] = ()) -> Panel:
+def scenario_panel(
+    scenario: Scenario, pictures: Sequence[Picture], changed: Mapping[int, Sequence[str]]
+) -> Panel:
+    """`changed` has the rows that each step of a journey changes."""
+    is_journey = scenario.kind == "journey"
     rows = [
-        (check.expect, Badge(f"muted: {check.muted}") if check.muted else check.evidence)
+        (
+            *[check.step or len(scenario.steps)] * is_journey,
+            check.expect,
+            Badge(f"muted: {check.muted}") if check.muted else check.evidence,
+        )
         for check in scenario.checks
     ]
     proof = [Item(f"Fails with {fault}.", "good") for fault in scenario.catches]
     proof += [Item(f"Does not notice {fault}.", "warn") for fault in scenario.misses]
+    steps = [_step(number, step, changed.get(number, ())) for number, step in enumerate(scenario.steps, 1)]
     return Panel(
         scenario.id,
         f"{scenario.place}{f' ({scenario.source})' if scenario.source else ''}",
         sections=[
-            Section("Checks", ("expects", "evidence"), rows),
-            Section("Proof", items=proof),
+            Section("As recorded", pictures=pictures if is_journey else ()),
+            Section("Steps", items=steps if is_journey else ()),
+            Section("Checks", (*["step"] * is_journey, "expects", "evidence"), rows, folded=is_journey),
+            Section("Proof", items=proof, folded=is_journey and not scenario.misses),
             Section("Ignores", items=list(map(Item, scenario.ignores))),
-            Section("As recorded", pictures=pictures),
+            Section("As recorded", pictures=() if is_journey else pictures),
         ],
     )
+
+
+def _step(number: int, step: Step, changed: Sequence[str]) -> Item:
+    given = [f"{entry.label}: {entry.value.strip() or 'another option'}" for entry in step.entries]
+    said = "Filling in" if given else step.sentence
+    return Item(f"{number}. {said}", "good" if changed else "plain", given, code="\n".join(changed))
