@@ -9,7 +9,7 @@ from typing import Any
 
 from trout_nb.baseline import requests
 from trout_nb.model.app_index import AppIndex
-from trout_nb.model.backend import RowChange
+from trout_nb.model.backend import FILES, RowChange
 from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.redaction import redact
 from trout_nb.model.seed import Row
@@ -76,7 +76,7 @@ class _Teller:
             one for one in (*(seen.before.changed if seen.before else ()), *seen.changed) if not one.before
         ]
         self._ids = {str(value) for one in added if len(one.key) == 1 for value in one.key.values()}
-        self._files = [one.after["name"] for one in added if one.after and one.table == "storage.objects"]
+        self._files = [one.after["name"] for one in added if one.after and one.table == FILES]
 
     def values(self, row: Row, prefix: str = "") -> Values:
         """The keys of a JSON object count as columns. An empty value of any kind is the empty text."""

@@ -11,6 +11,8 @@ from trout_nb.model.seed import Row
 PICTURES = "https://sandbox.test/pictures"
 """Where the seed's rows say that their pictures are."""
 
+USERS, BUCKETS, FILES = "auth.users", "storage.buckets", "storage.objects"
+
 ZONE = "America/Los_Angeles"
 """The browser's. It is west of UTC, so that a date which is read as UTC shows as the day before."""
 
@@ -47,7 +49,7 @@ class Written:
     """What one visit has made of the seed."""
 
     tables: dict[str, str] = field(default_factory=dict)
-    """As JSON, all the rows of each table that it has written to."""
+    """For each table that it has written to, the name under which the sandbox keeps those rows."""
     sequences: str | None = None
     calls: Counter[str] = field(default_factory=Counter)
     """How often it has written by each path."""

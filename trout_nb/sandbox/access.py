@@ -7,10 +7,11 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+from trout_nb.model.backend import BUCKETS, FILES
 from trout_nb.model.sandbox import ACTIONS, BUCKET, Access, Action, Extent
 from trout_nb.model.seed import Row, SeedAccount
 from trout_nb.model.visit import ANONYMOUS
-from trout_nb.sandbox.catalog import BUCKETS, FILES, Catalog, Table, allowed_labels, rows_of
+from trout_nb.sandbox.catalog import Catalog, Table, allowed_labels, rows_of
 from trout_nb.sandbox.lite import Lite
 from trout_nb.sandbox.ownership import Owners, Ownership
 from trout_nb.sandbox.statements import literal, quoted

@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from trout_nb.model.backend import USERS
 from trout_nb.model.blueprint import Blueprint, Statement
 from trout_nb.model.errors import SetupError
 from trout_nb.model.events import Listener
 from trout_nb.model.sandbox import FailedStatement
 from trout_nb.model.seed import Seed, SeedSettings
 from trout_nb.sandbox import loading
-from trout_nb.sandbox.catalog import USERS, Catalog
+from trout_nb.sandbox.catalog import Catalog
 from trout_nb.sandbox.lite import Lite, Refused
 from trout_nb.sandbox.schema import Fatal, SchemaMaker
 

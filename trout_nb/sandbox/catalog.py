@@ -7,12 +7,11 @@ from functools import cached_property
 
 from pydantic import TypeAdapter
 
+from trout_nb.model.backend import BUCKETS, FILES, USERS
 from trout_nb.model.seed import Row
 from trout_nb.sandbox.installation import sql_file
 from trout_nb.sandbox.lite import Lite
 from trout_nb.sandbox.statements import compared_with, texts_in
-
-USERS, BUCKETS, FILES = "auth.users", "storage.buckets", "storage.objects"
 
 _CONSTANT = re.compile(r"'(?:[^']|'')*'(?:::[\w .\"\[\]]+)*")
 _FUNCTIONS = "select proname, prosrc from pg_proc where trout.is_the_apps(pronamespace) order by proname, oid"

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from trout_nb.model.backend import BUCKETS, USERS
 from trout_nb.model.seed import PASSWORD, Row, SeedAccount
-from trout_nb.sandbox.catalog import BUCKETS, USERS, Catalog, Column, Table, rows_of
+from trout_nb.sandbox.catalog import Catalog, Column, Table, rows_of
 from trout_nb.sandbox.installation import sql_file
 from trout_nb.sandbox.lite import Lite, Refused
 

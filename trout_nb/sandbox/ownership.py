@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from trout_nb.model.backend import FILES, USERS
 from trout_nb.model.seed import Row
-from trout_nb.sandbox.catalog import FILES, USERS, Catalog, Column, Link, Table
+from trout_nb.sandbox.catalog import Catalog, Column, Link, Table
 
 _FURTHEST = 5
 _CALLER = (

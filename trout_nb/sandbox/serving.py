@@ -1,12 +1,10 @@
 """Answers many visits from one database, so that each sees the seed and its own writes alone."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from trout_nb.model.backend import PICTURES, Answer, Call, RowChange, Written
+from trout_nb.model.backend import FILES, PICTURES, USERS, Answer, Call, RowChange, Written
 from trout_nb.model.seed import Row
-from trout_nb.sandbox.catalog import FILES, USERS
 from trout_nb.sandbox.lite import Lite
 
 _PICTURE = Path(__file__).with_name("node") / "picture.svg"
@@ -62,11 +60,10 @@ class Server:
             self._tables, self._sequences = dict(written.tables), written.sequences
 
     def _note(self, written: Written) -> None:
-        for table in self._lite.rows("select * from trout.written() order by name"):
-            name, earlier = table["name"], written.tables.get(table["sql"], table["seed"])
-            written.tables[table["sql"]] = table["rows"]
+        for table in self._lite.rows("select * from trout.keep_written($1::text::jsonb)", written.tables):
+            name, written.tables[table["sql"]] = table["name"], table["version"]
             if table["is_the_apps"] or name in _OF_SUPABASE:
-                before, after = (_told(name, json.loads(rows)) for rows in (earlier, table["rows"]))
+                before, after = _told(name, table["before"]), _told(name, table["after"])
                 written.changes += _changes(name, table["key"], before, after)
         written.sequences = self._lite.value("select trout.sequences()")
         self._tables, self._sequences = dict(written.tables), written.sequences

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from trout_nb.model.backend import USERS
 from trout_nb.model.events import Meter
 from trout_nb.model.sandbox import ACTIONS, Asked, SandboxWarning, TableAccess
 from trout_nb.model.seed import EXTRAS, NEWCOMER, Seed
 from trout_nb.sandbox.access import Prober, Target
 from trout_nb.sandbox.assembly import Assembler, Assembly
 from trout_nb.sandbox.blame import Blame
-from trout_nb.sandbox.catalog import USERS, Catalog, routines_of
+from trout_nb.sandbox.catalog import Catalog, routines_of
 from trout_nb.sandbox.hazards import Hazards
 from trout_nb.sandbox.leaks import Leaks
 from trout_nb.sandbox.promotion import sign_up

@@ -13,6 +13,7 @@ from trout_nb.baseline.journeys.values import Hints
 from trout_nb.baseline.journeys.walker import Walker
 from trout_nb.baseline.writes import attempts_of, complaints_of, refusals_of, writes_made
 from trout_nb.model.app_index import AppIndex
+from trout_nb.model.backend import FILES
 from trout_nb.model.control import Control
 from trout_nb.model.observation import Guide, Observation, Walk, words
 from trout_nb.model.verdict import Sent
@@ -115,8 +116,9 @@ class _Explorer:
             self._report.setbacks += [Setback(offer.route, offer.label, reason)] * bool(
                 reason and not refused
             )
+            is_forbidden = any(one.status in (401, 403) for one in asked.values())
             later = [m for m in Manner if m > lead.manner and (offer.has_form or m is Manner.WITH_BUTTONS)]
-            self._report.offered += [replace(lead, manner=manner) for manner in later[:1]]
+            self._report.offered += [replace(lead, manner=manner) for manner in later[:1] if not is_forbidden]
         if not taken or (refused and not made):
             return None
         return (*lead.steps, *(settled(step, walker, is_last=step is taken[-1]) for step in taken))
@@ -239,7 +241,7 @@ class _Explorer:
         changed = {one.key for one in offers_on(screen, outcome.counted)} if outcome.counted else set()
         for offer in offers_on(screen, [*new, *links, *outcome.counted, *filter(None, [outcome.again])]):
             self._report.met.add(offer.key)
-            is_own = lead.is_own or UNIQUE in settled(offer.step, self._walker).row
+            is_own = lead.is_own or offer.is_own
             is_spare: bool | None
             key = (*offer.key, *lead.key[:_OF_A_LINEAGE])
             if offer.leads_to:
@@ -257,6 +259,11 @@ class _Explorer:
                 is_spare, key = False, offer.key
             elif offer.key in changed:
                 is_spare = steps[-1].writes
+            elif offer.is_own and steps[-1].writes and not outcome.moved:
+                # Every row of the seed may have others that depend on it, and so cannot be deleted.
+                is_spare = (
+                    any(one.name.startswith("delete") for one in self._frontier.left_on(offer.route)) or None
+                )
             elif outcome.moved or steps[-1].writes:
                 # What a screen has by itself is tried from its own start, unless something was carried there.
                 is_again = outcome.again and lead.offer and offer.key == lead.offer.key
@@ -338,7 +345,8 @@ class _Outcome:
         if before.path != page.path:
             return cls(moved=True, carries=wrote)
         is_left = before.stored != page.stored or before.frame_texts != page.frame_texts
-        toggles = wrote and not offer.has_form and not steps[-2].writes
+        uploads = any(change.table == FILES for change in page.changed)
+        toggles = wrote and not (offer.has_form or uploads or steps[-2].writes)
         names = {one.name for one in before.controls if one.in_frame}
         frame = (one for one in page.controls if one.in_frame and one.name not in names)
         return cls(

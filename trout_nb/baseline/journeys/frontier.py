@@ -188,7 +188,7 @@ class Frontier:
         if lead.offer is None:
             return cost + lead.start.rank - 1
         if lead.manner:
-            return cost - 2 + lead.manner + sum(lead.rows) + lead.start.rank
+            return cost - 4 + lead.manner + sum(lead.rows) + lead.start.rank
         is_pointed_at = any(words(lead.offer.label) in self.spelled_in(write) for write in left)
         return cost + lead.offer.cost + 2 * (self._tries[lead.key] + sum(lead.rows)) - is_pointed_at
 

@@ -1,7 +1,7 @@
 """What is worth trying on a page that the search has come to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from trout_nb.baseline.journeys.forms import fields_sent_by, is_clear_sender, searches
@@ -35,6 +35,7 @@ class Offer:
     in_frame: bool = False
     in_row: bool = False
     has_form: bool = False
+    is_own: bool = False
     is_minor: bool = False
     """It is one of several buttons inside a form, such as a tag to pick or a tool of an editor."""
 
@@ -44,7 +45,7 @@ class Offer:
 
 
 def offers_on(screen: Screen, new: Sequence[Control]) -> Iterator[Offer]:
-    """Of the `new` controls. A control that each row has is offered for three rows, the second first."""
+    """Of the `new` controls. A control that each row has is offered for a few: the journey's own, or the second, first."""
     forms = {one.id: fields_sent_by(screen, one) for one in screen.controls if one.role == "button"}
     sent = {field.id for fields in forms.values() for field in fields}
     lists: dict[Key, dict[object, list[Control]]] = {}
@@ -63,10 +64,16 @@ def offers_on(screen: Screen, new: Sequence[Control]) -> Iterator[Offer]:
     ids = {one.id for one in new}
     for key, found in lists.items():
         for number, rows in enumerate(list(found.values())[:_MOST_LISTS]):
-            chosen = {one.id: one for one in (*rows[1:2], rows[0], rows[-1]) if one.id in ids}
+            chosen = {
+                one.id: one
+                for one in (*list(filter(screen.is_own, rows))[:1], *rows[1:2], rows[0], rows[-1])
+                if one.id in ids
+            }
             for row, control in enumerate(chosen.values()):
                 offer = _offer(screen, control, (*key, number), row, bool(forms.get(control.id)))
-                yield replace(offer, is_minor=True) if _is_minor(screen, control, sent, offer) else offer
+                yield replace(
+                    offer, is_own=screen.is_own(control), is_minor=_is_minor(screen, control, forms, offer)
+                )
 
 
 def _is_worth_trying(screen: Screen, control: Control, has_form: bool, is_sent: bool) -> bool:
@@ -91,13 +98,12 @@ def _is_worth_trying(screen: Screen, control: Control, has_form: bool, is_sent: 
     return (can_be_enabled or not control.disabled) and not (control.role == "tab" and control.selected)
 
 
-def _is_minor(screen: Screen, control: Control, sent: set[int], offer: Offer) -> bool:
-    if (
-        offer.has_form
-        or offer.in_row
-        or control.opens
-        or not (control.rows and sent.intersection(control.fields))
-    ):
+def _is_minor(screen: Screen, control: Control, forms: Mapping[int, Sequence[Control]], offer: Offer) -> bool:
+    place = {one.id: at for at, one in enumerate(screen.controls)}
+    is_inside = any(
+        fields and place[fields[0].id] < place[control.id] < place[button] for button, fields in forms.items()
+    )
+    if offer.has_form or offer.in_row or control.opens or not (control.rows and is_inside):
         return False
     row = screen.page.rows[control.rows[-1]]
     alike = sum(other.group == row.group for other in screen.page.rows)

@@ -68,6 +68,10 @@ class Screen:
         fitting = typed if self.private else [*typed, *filter(self._data.__contains__, foreign), *foreign]
         return next(iter(fitting), "")[:_LONGEST_NAME].strip()
 
+    def is_own(self, control: Control) -> bool:
+        """It is in a row that the journey itself has added or renamed."""
+        return any(text in self.row_of(control) for text in self._typed)
+
     def list_of(self, control: Control) -> int | None:
         """The group of like rows in which it has a row of its own."""
         rows = self._own_rows(control, self.twins(control))

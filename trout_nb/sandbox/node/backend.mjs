@@ -109,6 +109,8 @@ export async function openBackend({ image, moment, schemas, key, secret }) {
       schemaMayDiffer = false;
       const reply = await answer(path, { method, headers, body: body ? Buffer.from(body, "base64") : undefined });
       const content = Buffer.from(await reply.arrayBuffer()).toString("base64");
+      // Lite leaves the transaction of some failed requests open.
+      if (reply.status >= 400) await postgres.exec("rollback");
       return { status: reply.status, headers: Object.fromEntries(reply.headers), body: content };
     },
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
+from trout_nb.model.backend import USERS
 from trout_nb.model.seed import SeedAccount
-from trout_nb.sandbox.catalog import USERS, Catalog
+from trout_nb.sandbox.catalog import Catalog
 from trout_nb.sandbox.seeding.roles import ORDINARY, Roles
 from trout_nb.sandbox.seeding.values import Values, id_for
 from trout_nb.sandbox.seeding.words import WORDS, suggests

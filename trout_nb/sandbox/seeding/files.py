@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from trout_nb.model.backend import BUCKETS, FILES
 from trout_nb.model.seed import SeedAccount
 from trout_nb.sandbox import loading
-from trout_nb.sandbox.catalog import BUCKETS, FILES, Catalog, rows_of
+from trout_nb.sandbox.catalog import Catalog, rows_of
 from trout_nb.sandbox.lite import Lite
 from trout_nb.sandbox.seeding.values import id_for
 

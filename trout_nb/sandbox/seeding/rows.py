@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from trout_nb.model.backend import USERS
 from trout_nb.model.blueprint import Blueprint
 from trout_nb.model.seed import BYSTANDER, NEWCOMER, Row, SeedAccount
-from trout_nb.sandbox.catalog import USERS, Column, Link, Table
+from trout_nb.sandbox.catalog import Column, Link, Table
 from trout_nb.sandbox.ownership import Owners, Ownership
 from trout_nb.sandbox.seeding.labels import Labels
 from trout_nb.sandbox.seeding.values import Values
