@@ -9,6 +9,8 @@ REQUIRED = {
     "exact_values": {"values": ["number | Total | $5.00"]},
     "exact_rows": {"records": [["text |  | Brook rod"]]},
     "exact_marks": {"number": 1, "manner": "values", "marks": [5]},
+    "saves": {"table": "orders", "deleted": ["id 1"]},
+    "goes_through": {"screen": "/"},
 }
 """The particulars that have no flat key."""
 

@@ -92,7 +92,7 @@ async def bare_playwright(app, visits):
         await browser.close()
 
 
-def cold_build(app, scratch, packages=None, devices=None):
+def cold_build(app, scratch, packages=None, devices=None, sandbox=False):
     """Builds a copy of the app by the command line, with no baseline and no cache. Gives the copy and the seconds."""
     folder = app.copy_to(Path(tempfile.mkdtemp(dir=scratch)) / "app")
     environment = os.environ | ({"PYTHONPATH": str(packages)} if packages else {})
@@ -106,7 +106,7 @@ def cold_build(app, scratch, packages=None, devices=None):
         with (folder / ".trout/config.yaml").open("a", encoding="utf-8") as config:
             config.write(f"devices: {devices}\n")
     command("facts", *(f"--set=account_{role}={account}" for role, account in app.accounts.items()))
-    seconds, _, said = timed(lambda: command("build"))
+    seconds, _, said = timed(lambda: [command(step) for step in ["sandbox"] * sandbox + ["build"]][-1])
     scenarios = json.loads(said)["scenarios"]
     checks = sum(len(scenario["checks"]) for scenario in scenarios)
     name = FIRST_RELEASE if packages else "this version"

@@ -17,8 +17,8 @@ BUSY_LOOPS = 3
 
 
 @contextlib.contextmanager
-def busy():
-    loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(BUSY_LOOPS)]
+def busy(count=BUSY_LOOPS):
+    loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
     try:
         yield
     finally:

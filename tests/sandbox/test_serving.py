@@ -5,7 +5,7 @@ import pytest
 from tests.sandbox.conftest import quietly
 from trout_nb.engine.backend import Recipe
 from trout_nb.engine.sandbox import ProjectSandbox
-from trout_nb.model.backend import Call
+from trout_nb.model.backend import Call, Written
 from trout_nb.model.seed import PASSWORD
 from trout_nb.sandbox.assembly import Assembler
 from trout_nb.sandbox.lite import Lite
@@ -14,7 +14,7 @@ from trout_nb.sandbox.serving import Server
 
 class Visit:
     def __init__(self, server, token=None):
-        self.server, self.token, self.written = server, token, []
+        self.server, self.token, self.written = server, token, Written()
 
     def send(self, method, path, body=None):
         headers = {"content-type": "application/json", "prefer": "return=representation"}
@@ -47,8 +47,17 @@ def test_visits_that_take_turns_see_only_their_own_writes_and_stay_signed_in(rec
 
         assert adding.send("GET", "/rest/v1/bookings") == [*seeded, added]
         assert deleting.send("GET", "/rest/v1/notes") == []
-        assert (reading.send("GET", "/rest/v1/bookings"), reading.written) == (seeded, [])
+        assert (reading.send("GET", "/rest/v1/bookings"), reading.written.changes) == (seeded, [])
         assert len(reading.send("GET", "/rest/v1/notes")) > 1
+        assert [(one.table, one.before, one.after) for one in adding.written.changes] == [
+            ("bookings", None, added)
+        ]
+        assert (
+            server.answer(
+                Call("POST", "/auth/v1/logout", {"authorization": f"Bearer {token}"}), Written()
+            ).status
+            == 204
+        )
         assert reading.send("GET", "/auth/v1/user")["email"] == account["email"]
 
 

@@ -45,7 +45,7 @@ class Offer:
 
 
 def offers_on(screen: Screen, new: Sequence[Control]) -> Iterator[Offer]:
-    """Of the `new` controls. A control that each row has is offered for a few: the journey's own, or the second, first."""
+    """Of the `new` controls. One that each row has is offered for a few rows, the journey's own first."""
     forms = {one.id: fields_sent_by(screen, one) for one in screen.controls if one.role == "button"}
     sent = {field.id for fields in forms.values() for field in fields}
     lists: dict[Key, dict[object, list[Control]]] = {}
