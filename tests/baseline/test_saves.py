@@ -7,17 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.apps.pages import control
 from trout_nb.baseline.checks.journey import ShowsResult
+from trout_nb.baseline.checks.prefilled import Prefilled
 from trout_nb.baseline.checks.saves import Saves, SavesNoMore
 from trout_nb.baseline.writes import net
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.backend import RowChange
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Observation
+from trout_nb.model.observation import Exchange, Observation
 from trout_nb.model.seed import MOMENT
 from trout_nb.model.visit import Visit
 
-APP = AppIndex(Map(names=frozenset({"title", "notes", "cents"})))
+APP = AppIndex(Map(phrases=frozenset({"Paid", "Pending"}), names=frozenset({"title", "notes", "cents"})))
 ROW = {
     "id": 2,
     "title": "Cabin",
@@ -128,4 +130,20 @@ def test_the_result_is_the_new_text_without_the_old_one_or_the_carts_count():
     assert [check.judge(one, APP).statement for one in now] == [
         'the screen does not show "Alder Weir", which was just saved',
         'the screen still shows "Cart (3)"',
+    ]
+
+
+def test_an_edit_form_must_open_with_its_rows_choice_however_that_is_worded():
+    def form(status):
+        fields = control(1, "text", "Title", value="Cabin"), control(2, "picker", "Status", value=status)
+        reply = Exchange("GET", "http://db/rest/v1/orders", "supabase", "fetch", 200, body=[ROW])
+        return replace(seen(controls=fields, exchanges=(reply,)), seed={"orders": "1"})
+
+    [check] = Prefilled.learn([form("Paid")], APP)
+
+    assert [bool(check.judge(form(now), APP)) for now in ("PAID", "Settled", "Pending", "")] == [
+        False,
+        False,
+        True,
+        True,
     ]

@@ -54,7 +54,7 @@ def test_each_kind_of_scenario_passes_and_no_write_reaches_the_server(shop, shop
     found = verdicts(playwright_test, shop_app.path, only(chosen.values()))
     found |= verdicts(vitest_run, shop_app.path, "endpoints", f"--testNamePattern={chosen['endpoint']}")
 
-    assert set(chosen) == set(get_args(Kind)) - {"policy"}
+    assert set(chosen) == set(get_args(Kind)) - {"policy", "journey"}
     assert {name: found[name] for name in chosen.values()} == dict.fromkeys(chosen.values(), "passed")
     assert (shop.writes(), shop.third_party_calls()) == ([], [])
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import replace
+from itertools import count
 
 from playwright.async_api import Error
 
@@ -18,15 +19,16 @@ from trout_nb.model.vocabulary import says
 async def walk(tab: Tab, guide: Guide, writes: bool, pictured: bool) -> tuple[Observation, tuple[bytes, ...]]:
     """What the guide made of the journey and, if it is `pictured`, the screen after each step."""
     page, pictures = await _read(tab), list[bytes]()
-    moves = guide(page)
+    moves, numbers = guide(page), count(1)
     try:
         move = next(moves) if not page.trouble else None
         while move and not page.trouble:
             if move.do != "end_step":
                 await _make(tab, move, page, writes)
                 page = await _read(tab)
-            elif pictured:
-                pictures.append(await tab.glimpse())
+            else:
+                tab.note(f"Step {next(numbers)} ended")
+                pictures += [await tab.glimpse()] if pictured else []
             move = moves.send(page) if not page.trouble else None
     except StopIteration as end:
         return end.value, tuple(pictures)
@@ -39,7 +41,6 @@ async def _read(tab: Tab) -> Observation:
 
 
 async def _make(tab: Tab, move: Move, page: Observation, writes: bool) -> None:
-    tab.note(f"The journey's next move began: {move.do}")
     tab.traffic.mark()
     permission = Permission(writes=writes and move.may_write)
     if move.do in ("open", "reload"):

@@ -67,6 +67,9 @@ def _fields_sent_by(screen: Screen, button: Control, manner: Manner) -> list[Con
     earlier = screen.controls[: screen.controls.index(button)]
     has_text = any(one.role in ("text", "file") or screen.page.layers for one in fields if one in earlier)
     rivals = [one for one in screen.controls if one.fields == button.fields and one is not button]
+    if is_clear and any(says(screen.label(one), "way_out") for one in rivals):
+        # With Cancel beside it, it is a form's, also where it stands above the fields.
+        return fields
     is_beside = len(rivals) < _BUTTONS_OF_A_FORM and not any(is_clear_sender(screen, one) for one in rivals)
     is_likeliest = is_beside and (words(button.name) or len(fields) == 1)
     return fields if has_text and (is_clear or is_likeliest) else []
@@ -81,7 +84,7 @@ def _same_row(screen: Screen, field: Control, button: Control) -> bool:
     return any(screen.page.rows[row].group == group for row in set(field.rows) & set(button.rows))
 
 
-def helpers_of(screen: Screen, button: Control) -> dict[tuple[str, str], Step]:
+def helpers_of(screen: Screen, button: Control) -> dict[tuple[str, str], Control]:
     """One of each set of choices beside a form's button, and each button that adds to the form."""
     found: dict[tuple[str, str], Control] = {}
     for control in screen.controls[: screen.controls.index(button)]:
@@ -101,7 +104,7 @@ def helpers_of(screen: Screen, button: Control) -> dict[tuple[str, str], Step]:
             group = screen.page.rows[control.rows[-1]].group
             first = next(row for row in screen.page.rows if row.group == group)
             found.setdefault(("chooses", control.type or " ".join(first.texts[:1])), control)
-    return {key: screen.step_for(control) for key, control in found.items()}
+    return found
 
 
 class Form:

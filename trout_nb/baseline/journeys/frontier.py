@@ -48,12 +48,15 @@ class Lead:
         return (self.offer.leads_to.rstrip("?") or self.offer.route) if self.offer else self.start.route
 
     @property
+    def in_frame(self) -> bool:
+        return self.offer is not None and self.offer.in_frame
+
+    @property
     def variant(self) -> Key:
-        in_frame = bool(self.key) and self.key[0] == ""
         return (
             self.key,
             self.start.role,
-            "" if in_frame else self.start.rank,
+            "" if self.in_frame else self.start.rank,
             self.rows,
             self.manner,
             not self.key and self.start,
@@ -198,7 +201,7 @@ class Frontier:
         return lead.is_spare or lead.offer.is_minor or bool(self._tries[lead.key] or any(lead.rows))
 
     def _left_for(self, lead: Lead) -> list[Write]:
-        return self.left_on(lead.route, in_frame=bool(lead.key) and lead.key[0] == "" and not lead.carrier)
+        return self.left_on(lead.route, in_frame=lead.in_frame and not lead.carrier)
 
     def _spelled_in(self, write: Write) -> set[str]:
         """The words of the files in which the controls that lead to it are likeliest to be."""
