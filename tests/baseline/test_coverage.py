@@ -77,7 +77,7 @@ def test_a_write_is_reached_only_where_it_went_through(write, reached):
 )
 def test_a_run_counts_what_succeeded_in_it(letter, made, reached):
     result = outcome("cart", letter, requests=(made,), kind="write")
-    result = result.model_copy(update={"writes": coverage.succeeded_in(paying(SENT), result)})
+    result = result.model_copy(update={"sent": coverage.succeeded_in(paying(SENT), result)})
     found = coverage.of_run(SOURCE, [result, outcome("cart", ".", access="shown"), outcome("admin", "-")])
     assert (found.screens.reached, found.writes.reached) == (1, reached)
 

@@ -193,6 +193,14 @@ class ShowsResult(Check):
         is_open = self.closes and seen.layers and seen.before and set(seen.before.texts) <= set(seen.texts)
         return Miss("the dialog stays open") if is_open else None
 
+    def faults(self, seen: Observation, app: AppIndex) -> Iterator[Fault]:
+        def undo(seen: Observation) -> Observation:
+            earlier = seen.before.texts if seen.before and not self.shows else ()
+            gone = tuple(text.replace(UNIQUE, seen.term) for text in self.hides)
+            return replace(seen, texts=earlier, frame_texts=gone, entries=(), layers=1)
+
+        yield Fault("a result that does not show", undo)
+
     def is_looser_than(self, earlier: Self) -> bool:
         return (
             not {*earlier.shows, *earlier.hides} <= {*self.shows, *self.hides} or earlier.closes > self.closes
