@@ -109,6 +109,11 @@ HARMLESS = {
     "count moved on": ("Cart (3)", "Cart (12)", ROWS),
     "another person": ("Ada", "Bo", ROWS),
     "prose reworded": (PROSE, "Bring a broken rod back and we will mend it, whenever that may be. ", ROWS),
+    "label reworded": (
+        "<dt>Open now</dt><dd></dd></dl>",
+        "<dt>In all</dt><dd></dd></dl><p>So far</p><p>so good</p><h3>Open now and soon</h3><p>17 more</p>",
+        ROWS,
+    ),
     "section added": ("<ul>", "<h2>Total</h2><button>Home</button><ul>", ROWS),
     "restyled": ("<h1>Orders</h1>", "<header><h3 style=text-transform:uppercase>Orders</h3></header>", ROWS),
     "backend slow": ("", "", Reply(ROWS, delay=2)),

@@ -12,7 +12,7 @@ import trout_nb as trout
 from tests.apps.checks import a_check
 from trout_nb.engine import decisions
 from trout_nb.model.flat_check import FlatCheck, flatten
-from trout_nb.store import deployments, history, history_file, home, projects, skills, yaml_files
+from trout_nb.store import deployments, history, history_file, home, journeys, projects, skills, yaml_files
 from trout_nb.store.folder import Folder
 from trout_nb.store.jobs import JobLog
 from trout_nb.store.seeds import SeedFolder
@@ -98,6 +98,13 @@ def test_the_third_version_is_read_whole(tmp_path):
     assert len(folder.scenarios()) == len(before) > 0
     assert {file: yaml_files.load(file).content for file in before} == before
     assert folder.source_index().has("phrase", "Export")
+
+
+def test_a_written_journey_and_what_the_search_left_are_read(tmp_path):
+    folder = Folder(shutil.copytree(SAMPLES / "3" / "trout", tmp_path / ".trout").parent)
+
+    assert journeys.written_journeys(folder)["buy-two"].steps[5].fill["ZIP code"] == "01234"
+    assert journeys.search_record(folder).sandbox.screens["/cart"] == "dccff2bd"
 
 
 def test_the_seed_is_read_as_it_was_typed(tmp_path):

@@ -9,7 +9,7 @@ from trout_nb.baseline.checks.landing import Lands
 from trout_nb.baseline.exact.shown import shown_on
 from trout_nb.baseline.learn import NothingToCheck, Unlearnable
 from trout_nb.baseline.outline import fixed_parts
-from trout_nb.baseline.refusal import refusal, stayed
+from trout_nb.baseline.refusal import refusal, restricted_roles, stayed
 from trout_nb.baseline.survey import Probe, Survey
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation
@@ -26,7 +26,9 @@ class Repeat(NothingToCheck):
 
 
 def worth_visiting(survey: Survey, app: AppIndex) -> Iterator[Probe]:
-    """A visitor and the first account, and each other role where it has a part that none before it has."""
+    """A visitor, the first account and each restricted role, and any other where it has a part that those lack."""
+    shown = (probe.seen for probe in survey.sorted("screen") if not plan.is_blind(probe, app))
+    restricted = restricted_roles(shown, app)
     by_route: defaultdict[str, list[Probe]] = defaultdict(list)
     for probe in survey.sorted("screen"):
         by_route[probe.subject.target].append(probe)
@@ -42,7 +44,7 @@ def worth_visiting(survey: Survey, app: AppIndex) -> Iterator[Probe]:
             )
             if is_open and role in (ANONYMOUS, "primary"):
                 parts |= {v.written for v in shown_on(seen, app) if v.cell and v.cell.region != "frame"}
-            if parts - known or role == ANONYMOUS or (role == "primary" and not is_open):
+            if parts - known or role in (ANONYMOUS, *restricted) or (role == "primary" and not is_open):
                 yield probe
             known |= parts
 

@@ -1,5 +1,7 @@
 """Whether a visit was turned away."""
 
+from collections.abc import Iterable
+
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation
 from trout_nb.model.routes import match
@@ -15,6 +17,17 @@ def stayed(seen: Observation) -> bool:
     if visit.target == "/*":
         return seen.path == visit.path
     return seen.path.startswith("/") and match(visit.target, seen.path) is not None
+
+
+def restricted_roles(visits: Iterable[Observation], app: AppIndex) -> set[str]:
+    """The accounts that are kept from a screen which lets the first one in, as a tenant is from a landlord's."""
+    let_in = {
+        (seen.visit.role, seen.visit.target): stayed(seen) and not refusal(seen, app) for seen in visits
+    }
+    kept_out = (
+        role for (role, route), is_in in let_in.items() if not is_in and let_in.get(("primary", route))
+    )
+    return set(kept_out) - {ANONYMOUS}
 
 
 def is_entrance(route: str) -> bool:

@@ -155,7 +155,7 @@ def refusals_of(seen: Observation, app: AppIndex) -> Iterator[tuple[str, str]]:
             reason = redact(str(body.get("message") or body.get("msg") or ""))[:160]
             yield name, f"answered {sent.status or 'nothing'}{f': {reason}' if reason else ''}"
         elif name not in made and "/rpc/" not in name:
-            yield name, NO_ROW
+            yield name, NO_ROW if seen.seed is not None else "matched no row"
 
 
 def complaints_of(seen: Observation) -> list[str]:

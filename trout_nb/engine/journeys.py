@@ -102,10 +102,11 @@ class Journeys:
     def _new_among(self, frontier: Frontier) -> list[Subject]:
         """A find that does what a journey does is left out, unless that one's steps can no longer be taken."""
         names = {journey.name for journey in self._kept}
-        known = {purpose_of(journey): journey for journey in self._kept}
+        restricted = {start.role for start in frontier.starts if start.is_restricted}
+        known = {purpose_of(journey, restricted): journey for journey in self._kept}
         walked = {_walk_of(journey) for journey in self._kept}
         subjects = []
-        for purpose, find in shortest_finds(frontier.finds, self._visitor.app).items():
+        for purpose, find in shortest_finds(frontier.finds, self._visitor.app, restricted).items():
             subject = subject_of(find, self._job.where, names)
             if (old := known.get(purpose)) is None and _walk_of(subject) not in walked:
                 names.add(subject.name)

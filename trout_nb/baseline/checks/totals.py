@@ -165,6 +165,9 @@ class Total(Check):
         if digest(data := data_of(seen)) != self.same_data:
             return None
         places = [at for at, text in enumerate(seen.texts) if words(self.label) in words(text)]
+        if not any(words(seen.texts[at]) == words(self.label) for at in places):
+            # The label has been reworded. A heading that happens to hold its word has figures of its own.
+            return None
         near = [
             (at, figure)
             for at, figure in _figures(seen, app)

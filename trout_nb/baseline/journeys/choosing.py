@@ -24,9 +24,11 @@ _A_BRANCH = 15
 Purpose = tuple[object, ...]
 
 
-def purpose_of(journey: Scenario) -> Purpose:
+def purpose_of(journey: Scenario, restricted: Collection[str]) -> Purpose:
+    """A `restricted` role's write is another than the same one by the first account."""
     last = max((check.step or 0 for check in journey.checks_of(GoesThrough)), default=0)
-    return _purpose([check for check in journey.checks if check.step == last], journey.steps[:last])
+    checks = [check for check in journey.checks if check.step == last]
+    return *_purpose(checks, journey.steps[:last]), journey.role in restricted and journey.role
 
 
 def _purpose(checks: Sequence[Check], steps: Sequence[Step]) -> Purpose:
@@ -51,14 +53,16 @@ def _purpose(checks: Sequence[Check], steps: Sequence[Step]) -> Purpose:
     )
 
 
-def shortest_finds(finds: Sequence[Find], app: AppIndex) -> dict[Purpose, Find]:
+def shortest_finds(
+    finds: Sequence[Find], app: AppIndex, restricted: Collection[str] = ()
+) -> dict[Purpose, Find]:
     """One for each purpose. A step that only leads to a screen which writes as it opens is none."""
     on_arrival = {sent.request for find in finds if len(find.steps) == 1 for sent in find.sent}
     chosen: dict[Purpose, Find] = {}
     for find in sorted(finds, key=lambda find: (len(find.steps), find.steps[-1].do == "fill")):
         if len(find.steps) == 1 or not {sent.request for sent in find.sent} <= on_arrival:
             checks = [*GoesThrough.learn([find.seen], app), *Saves.learn([find.seen], app)]
-            chosen.setdefault(_purpose(checks, find.steps), find)
+            chosen.setdefault((*_purpose(checks, find.steps), find.role in restricted and find.role), find)
     return chosen
 
 

@@ -13,6 +13,7 @@ from trout_nb.baseline.journeys.starts import Start
 from trout_nb.baseline.journeys.values import Hints, plain_key
 from trout_nb.model.map import Map, Write
 from trout_nb.model.observation import Observation, words
+from trout_nb.model.routes import names_row
 from trout_nb.model.seed import NEWCOMER, Row
 from trout_nb.model.verdict import Sent
 from trout_nb.model.visit import ANONYMOUS, Step
@@ -197,7 +198,8 @@ class Frontier:
 
     def _is_spare(self, lead: Lead) -> bool:
         if lead.offer is None:
-            return bool(lead.start.rank) and (lead.start.route, lead.start.role) != ("/", ANONYMOUS)
+            is_first = not lead.start.rank or (lead.start.is_restricted and not names_row(lead.route))
+            return not is_first and (lead.start.route, lead.start.role) != ("/", ANONYMOUS)
         return lead.is_spare or lead.offer.is_minor or bool(self._tries[lead.key] or any(lead.rows))
 
     def _left_for(self, lead: Lead) -> list[Write]:

@@ -1,7 +1,7 @@
 """Which of a page's offers the search follows up, given the step that led to that page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
@@ -111,6 +111,8 @@ def leads_from(arrival: Arrival, new: Sequence[Control], frontier: Frontier, met
     counted = {offer.key for offer in offers_on(screen, arrival.counted)} if arrival.counted else set()
     known = frontier.met | met
     for offer in offers_on(screen, [*new, *links, *arrival.counted, *arrival.again]):
+        if lead.start.is_restricted and not offer.in_frame:
+            offer = replace(offer, key=(*offer.key, lead.start.role))
         met.add(offer.key)
         is_own = lead.is_own or offer.is_own
         is_new = offer.key not in known or (screen.private and is_own)

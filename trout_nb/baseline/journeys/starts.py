@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from trout_nb.baseline.outline import Outline
-from trout_nb.baseline.refusal import is_entrance, refusal, stayed
+from trout_nb.baseline.refusal import is_entrance, refusal, restricted_roles, stayed
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation
 from trout_nb.model.routes import best_route, parameters
@@ -28,6 +28,8 @@ class Start:
     """How many of its route's starts come before it."""
     is_empty: bool = False
     """It says that it has nothing to show, as a cart does."""
+    is_restricted: bool = False
+    """Its role has a part of the app to itself, so what the first account does is no evidence of what this one can."""
 
 
 def starts_of(screens: Sequence[Shown], app: AppIndex, in_sandbox: bool) -> list[Start]:
@@ -46,13 +48,14 @@ def starts_of(screens: Sequence[Shown], app: AppIndex, in_sandbox: bool) -> list
             found.setdefault(route, []).extend(
                 (_ROWS, NEWCOMER, path) for path in _paths(route, "primary", let_in, app)
             )
+    restricted = restricted_roles((seen for seen, _ in screens), app)
     empty = {
         seen.visit.target
         for seen, _ in let_in
         if seen.visit.role == "primary" and Outline(seen, app).empty_state()
     }
     return [
-        Start(route, role, path, rank, route in empty)
+        Start(route, role, path, rank, route in empty, role in restricted)
         for route, starts in found.items()
         for rank, (_, role, path) in enumerate(sorted(starts, key=lambda start: start[0]))
     ]
