@@ -15,7 +15,7 @@ from trout_nb.baseline.writes import net
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.backend import RowChange
 from trout_nb.model.map import Map
-from trout_nb.model.observation import Exchange, Observation
+from trout_nb.model.observation import Cell, Exchange, Observation
 from trout_nb.model.seed import MOMENT
 from trout_nb.model.visit import Visit
 
@@ -147,3 +147,13 @@ def test_an_edit_form_must_open_with_its_rows_choice_however_that_is_worded():
         True,
         True,
     ]
+
+
+def test_a_new_status_must_show_and_may_be_in_any_words():
+    def after(status):
+        return seen(changed(title="Paid"), cells=(Cell(status),), before=seen(cells=(Cell("Pending"),)))
+
+    [check] = ShowsResult.learn([after("Paid")], APP)
+
+    assert check.judge(after("Settled"), APP) is None
+    assert check.judge(after("Pending"), APP).statement == "the screen is just as it was before the write"

@@ -20,7 +20,7 @@ async def test_the_tools_take_no_command_and_approve_nothing(agent):
         **{name: [] for name in ("look", "facts", "plan", "sandbox", "suite", "load_test_unslop_rules")},
         "set_facts": ["values"],
         "explain": ["id"],
-        "propose_journey": ["name", "steps", "role"],
+        "propose_journey": ["name", "role", "steps"],
         "build": ["sandbox"],
         "run": ["against", "base", "changed_since", "only", "sandbox"],
         "audit_test_slop": ["paths"],

@@ -147,6 +147,17 @@ def _result_of(seen: Observation, app: AppIndex) -> tuple[list[str], list[str]]:
     return shows[:_MOST_TEXTS], gone[:_MOST_TEXTS]
 
 
+def _is_as_before(seen: Observation) -> bool:
+    """Under any dialog, and whatever has been typed into its fields."""
+
+    def under(page: Observation) -> object:
+        typed = set(page.entries)
+        texts = [cell.text for cell in page.cells if cell.region != "dialog" and cell.text not in typed]
+        return page.path, texts, [(one.name, one.src) for one in page.elements if one.region != "dialog"]
+
+    return seen.before is not None and under(seen) == under(seen.before)
+
+
 class ShowsResult(Check):
     kind = "result"
     occasions = ON_A_RESULT
@@ -157,6 +168,8 @@ class ShowsResult(Check):
     hides: tuple[str, ...] = ()
     closes: bool = False
     """The dialog in which the write was made."""
+    differs: bool = False
+    """The screen is not as it was before the write, in whatever words it shows that."""
 
     @classmethod
     def learn(cls, takes: Takes, app: AppIndex) -> Iterator[Self]:
@@ -172,13 +185,19 @@ class ShowsResult(Check):
             *(f'to show "{text}"' for text in shows[:1]),
             *(f'to be rid of "{text}"' for text in hides[:1]),
         ]
-        if said or closes:
-            expect = f"the screen {' and '.join(said)}" if said else "the dialog to close"
+        differs = not any(map(_is_as_before, takes)) and all(seen.changed and seen.before for seen in takes)
+        if said or closes or differs:
+            expect = (
+                f"the screen {' and '.join(said) or 'to change'}"
+                if said or differs
+                else "the dialog to close"
+            )
             yield cls(
                 expect=expect,
                 shows=tuple(shows),
                 hides=tuple(hides),
                 closes=closes,
+                differs=differs,
                 evidence=in_all(takes, "it was so"),
             )
 
@@ -190,6 +209,8 @@ class ShowsResult(Check):
         )
         if left := [text for text, stays in zip(self.hides, is_left, strict=True) if stays]:
             return Miss(f'the screen still shows "{left[0]}"')
+        if self.differs and _is_as_before(seen):
+            return Miss("the screen is just as it was before the write")
         is_open = self.closes and seen.layers and seen.before and set(seen.before.texts) <= set(seen.texts)
         return Miss("the dialog stays open") if is_open else None
 
@@ -197,14 +218,23 @@ class ShowsResult(Check):
         def undo(seen: Observation) -> Observation:
             earlier = seen.before.texts if seen.before and not self.shows else ()
             gone = tuple(text.replace(UNIQUE, seen.term) for text in self.hides)
-            return replace(seen, texts=earlier, frame_texts=gone, entries=(), layers=1)
+            page = seen.before or seen
+            return replace(
+                seen,
+                texts=earlier,
+                frame_texts=gone,
+                entries=(),
+                layers=1,
+                cells=page.cells,
+                elements=page.elements,
+                path=page.path,
+            )
 
         yield Fault("a result that does not show", undo)
 
     def is_looser_than(self, earlier: Self) -> bool:
-        return (
-            not {*earlier.shows, *earlier.hides} <= {*self.shows, *self.hides} or earlier.closes > self.closes
-        )
+        lost = earlier.closes > self.closes or earlier.differs > self.differs
+        return lost or not {*earlier.shows, *earlier.hides} <= {*self.shows, *self.hides}
 
 
 class Session(Check):
