@@ -90,6 +90,14 @@ def failures(was, now):
     return [miss.statement for check in checks if (miss := check.judge(now, APP)) and not miss.harmless]
 
 
+def test_the_minus_of_a_stepper_is_no_sign_of_the_figure_beside_it():
+    was, now = screen(Td("Qty", "1")), screen("−", Td("Qty", "1"))
+    minus, figure = now.cells
+
+    assert failures(was, replace(now, cells=(replace(minus, pressable=True), figure))) == []
+    assert len(failures(was, now)) == 1
+
+
 def stats(income="$300.00", spent="$120.50", total="Total: $118.80"):
     return screen(Cards([["Income", income], ["Spent", spent]]), total, "Free over $50", "Page 1 of 2")
 

@@ -86,6 +86,19 @@ def test_a_button_that_has_moved_into_a_menu_is_found_there(recorded):
     assert (len(saved), [step.name for step in seen.earlier[1].taken]) == (1, ["More", "Add note"])
 
 
+@pytest.mark.parametrize("name", ["Add note", "New entry"])
+def test_the_item_of_a_menu_that_is_gone_is_found_among_the_buttons_in_its_place(name):
+    items = [control(9, "menuitem", "Import"), control(10, "menuitem", "Add note")]
+    before = {"list": [LIST[0], control(8, "button", "More", opens=True)], "menu": items}
+    steps = written([STEPS[0], {"click": "More"}, *STEPS[1:]])
+    recorded = steps_taken(follow(steps, {"More": "menu"}, **before)[0])
+
+    buttons = [LIST[0], control(9, "button", "Import"), control(10, "button", name)]
+    seen, saved = follow(recorded, {name: "form"}, list=buttons)
+
+    assert (len(saved), [step.name for step in steps_taken(seen)[:2]]) == (1, ["/", name])
+
+
 def test_a_new_question_before_the_write_is_answered_with_yes(recorded):
     sure = [control(8, "button", "Yes"), control(9, "button", "Cancel")]
 

@@ -7,12 +7,13 @@ import pytest
 from trout_nb.baseline.drafts import inherit
 from trout_nb.baseline.judge import judge
 from trout_nb.baseline.learn import learn
+from trout_nb.baseline.renamed import steps_followed
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.flat_check import flatten
 from trout_nb.model.map import Map, Screen
 from trout_nb.model.observation import Element, Observation, Row
 from trout_nb.model.scenario import Subject
-from trout_nb.model.visit import Visit
+from trout_nb.model.visit import Step, Visit
 
 ROOT = "http://shop.test"
 PARTS = [
@@ -74,6 +75,34 @@ def test_a_new_wording_in_the_same_place_is_a_change(index, new):
 )
 def test_trouble_or_another_kind_of_thing_in_its_place_fails(index, new):
     assert [failure.kind for failure in judged(index, new).failures] == ["element"]
+
+
+def test_a_form_may_reword_its_fields_and_ask_in_another_order():
+    def form(*names):
+        return screen([("textbox", name, "") for name in names])
+
+    app = AppIndex(Map(phrases=frozenset({"Label", "Street", "City", "Street and number", "Nickname"})))
+    subject = Subject(kind="screen", target="/", role="anonymous")
+    recorded = learn(subject, [form("Label", "Street", "City")] * 3, app)
+
+    judgement = judge(recorded, form("Street and number", "City", "Nickname"), app)
+
+    assert judgement.failures == ()
+    assert any("Label" in change and "Nickname" in change for change in judgement.changes)
+    assert len(judge(recorded, form("Street and number", "City"), app).failures) == 1
+
+
+def test_a_step_goes_on_through_a_reworded_button_on_a_tab_that_hides_another():
+    tab, join = Step(do="click", role="tab", name="Orders"), Step(do="submit", role="button", name="Export")
+    subject, tabs = Subject(kind="screen", target="/", role="anonymous"), [("tab", "Orders", "")]
+    first = learn(subject, [screen([*tabs, ("button", "Purchases", "")])] * 3, KNOWN)
+    second = learn(subject, [screen([("button", "Export", "")])] * 3, KNOWN)
+    suite = [first, second.model_copy(update={"steps": (tab,)})]
+    write = first.model_copy(update={"steps": (tab, join)})
+
+    followed = steps_followed(write, write.steps, suite, screen([*tabs, ("button", "Download", "")]), KNOWN)
+
+    assert [step.name for step in followed] == ["Orders", "Download"]
 
 
 def test_nothing_is_called_gone_past_a_limit():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from trout_nb.baseline.checks.interface import HasElement
-from trout_nb.baseline.replacements import replacements
+from trout_nb.baseline.replacements import has_name, replacements
 from trout_nb.model.app_index import AppIndex
 from trout_nb.model.observation import Observation, words
 from trout_nb.model.scenario import Scenario
@@ -26,10 +26,20 @@ def steps_followed(
         # A screen in the sandbox leaves its interface to the live one, unless it has more.
         leading.sort(key=lambda other: (len(other.steps), other.where == scenario.where))
         interfaces = {other.steps: found for other in leading if (found := other.checks_of(HasElement))}
-        parts = [check for found in interfaces.values() for check in found]
+        # What an earlier step has put away, such as another tab's button, is not what was replaced.
+        parts = [
+            check
+            for found in interfaces.values()
+            for check in found
+            if any(_is_of(one, step) for one in found) or any(has_name(one, check) for one in seen.elements)
+        ]
         for index, element in replacements(parts, seen, app).items() if taken[number] == step else ():
-            if (parts[index].role, parts[index].name) == (step.role, step.name):
+            if _is_of(parts[index], step):
                 name = element.name if words(element.name) else element.handle
                 followed = step.model_copy(update={"name": name, "partial": False})
                 return *taken[:number], followed, *taken[number + 1 :]
     return taken
+
+
+def _is_of(check: HasElement, step: Step) -> bool:
+    return (check.role, check.name) == (step.role, step.name)

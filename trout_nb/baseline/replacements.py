@@ -16,6 +16,7 @@ from trout_nb.model.vocabulary import says
 
 # What shows when a translation is missing, such as `cart.title` or `CHECKOUT_BUTTON`.
 _KEY = re.compile(r"[a-z]\w+([.:][a-zA-Z]\w{3,})+|\w+(\.\w+){2,}|[A-Za-z]+(_[A-Za-z]+)+|undefined|null|NaN")
+_FIELDS = ("textbox", "combobox")
 
 
 class Part(Protocol):
@@ -88,19 +89,26 @@ def replacements(checks: Sequence[Part], seen: Observation, app: AppIndex) -> di
     new -= {at for at in new if any(has_name(parts[at], recorded[index]) for index in gone)}
     found: dict[int, Element] = {}
     taken: set[int] = set()
-    for index in gone:
+    alike = {index: [at for at in new if _share_a_word(parts[at], recorded[index])] for index in gone}
+    for index in sorted(gone, key=lambda one: not alike[one]):
         check = recorded[index]
         earlier = [at for other, at in places.items() if other < index and at is not None]
         later = [at for other, at in places.items() if other > index and at is not None]
         following = takewhile(new.__contains__, range(earlier[-1] + 1 if earlier else 0, len(parts)))
         preceding = takewhile(new.__contains__, range((later[0] if later else len(parts)) - 1, -1, -1))
-        # A link is known by where it leads, wherever it stands.
-        near = [*following, *sorted(preceding), *(sorted(new) if check.route else ())]
+        # A link is known by where it leads, wherever it stands, and a form may ask in any order.
+        may_move = check.route or check.role in _FIELDS
+        near = [*following, *sorted(preceding), *(sorted(new) if may_move else ())]
+        near.sort(key=lambda at: at not in alike[index])
         fitting = (at for at in near if at not in taken and _works_as(parts[at], check, seen, app))
         if (check.frame or not foreign) and (at := next(fitting, None)) is not None:
             taken.add(at)
             found[index] = parts[at]
     return found
+
+
+def _share_a_word(element: Element, check: Part) -> bool:
+    return not set(words(element.name).split()).isdisjoint(words(check.name).split())
 
 
 def leads_to(element: Element, route: str, seen: Observation) -> bool:

@@ -183,7 +183,9 @@ def _joined(cells: Sequence[Cell]) -> list[_Run]:
         last = runs[-1].text if runs else ""
         nearer = following is None or cell.joint >= following.joint
         leads = _PREFIX.fullmatch(last) and re.match(rf"\d|{CURRENCY}", text) and nearer
-        if leads or (last[-1:].isdigit() and _SUFFIX.fullmatch(text) and nearer):
+        trails = last[-1:].isdigit() and _SUFFIX.fullmatch(text) and nearer
+        # The minus of a stepper is a button, and no sign.
+        if (leads or trails) and runs[-1].cell.pressable == cell.pressable:
             runs[-1] = replace(runs[-1], text=last + text)
         elif text:
             runs.append(_Run(cell, text))

@@ -59,8 +59,8 @@ def steps_taken(seen: Observation) -> tuple[Step, ...]:
 class Follower:
     def __init__(self, walker: Walker) -> None:
         self._walker = walker
-        self._row = ""
-        """That of a menu which is gone, and whose items now stand in the row themselves."""
+        self._menu: Step | None = None
+        """The step that opened a menu which is gone, and whose items now stand in its row themselves."""
 
     def take(self, step: Step, upcoming: Step | None = None) -> Walk[tuple[Step, ...]]:
         """What was really done for it. Raises `Stuck`."""
@@ -70,8 +70,8 @@ class Follower:
         if step.do in ("open", "reload"):
             yield from walker.make(Move(step.do, path=step.name))
             return (step,)
-        row, self._row = (step.row or self._row).replace(UNIQUE, walker.word), ""
-        step = step.model_copy(update={"row": row})
+        step, self._menu = _without(self._menu, step) if self._menu else step, None
+        step = step.model_copy(update={"row": step.row.replace(UNIQUE, walker.word)})
         taken = yield from (self._fill(step) if step.do == "fill" else self._click(step, upcoming))
         if walker.word and step.do == "click" and taken:
             # A person's own words for a row on a deployment are the only name that it may be stored by.
@@ -82,7 +82,7 @@ class Follower:
         walker, taken = self._walker, list[Step]()
         control = walker.screen.find(step)
         if control is None and upcoming and self._has_come_forward(upcoming, step):
-            self._row = step.row
+            self._menu = step
             return []
         if control is None and (control := self._in_its_place(step)) and control.opens:
             # It may have moved into a new menu.
@@ -123,6 +123,10 @@ class Follower:
         screen = self._walker.screen
         target = upcoming.entries[0] if upcoming.entries else upcoming
         found = screen.find(target) if upcoming.do in ("click", "fill") and not step.writes else None
+        if found is None and upcoming.role == "menuitem":
+            # It may have been reworded too, unless a new menu holds it.
+            is_menu_gone = not any(one.opens for one in screen.new_since(step))
+            found = self._in_its_place(_without(step, upcoming)) if is_menu_gone else None
         return found is not None and found in screen.new_since(step)
 
     def _in_its_place(self, step: Step) -> Control | None:
@@ -137,7 +141,13 @@ class Follower:
             distance = abs(now.index(screen.digest(one)) - was.index(own))
             return one.role != step.role, not one.key or one.key != step.key, not shared, distance
 
-        new = (one for one in screen.new_since(step) if not one.is_field and self._may_replace(one, step))
+        # A menu's other items are not new for having become buttons.
+        new = (
+            one
+            for one in screen.new_since(step)
+            if not one.is_field and digest(step.role, screen.label(one) or one.key) not in was
+            if self._may_replace(one, step)
+        )
         likeliest = min(new, key=unlikeness, default=None)
         return likeliest and screen.choose(screen.twins(likeliest), step)
 
@@ -228,6 +238,12 @@ class Follower:
         where = f' in the row of "{row}"' if row and target.name else ""
         there = f"the {'fields' if is_field else 'controls'} on {screen.route} are {screen.listed(is_field)}"
         return Stuck(f'the {noun} "{target.name or row}"{where} {how} ({there})')
+
+
+def _without(menu: Step, item: Step) -> Step:
+    """The step as it would have been, had the page itself had the menu's items."""
+    among = f"{menu.among} {item.among}" if item.among else ""
+    return item.model_copy(update={"row": item.row or menu.row, "among": among})
 
 
 def settled(step: Step, walker: Walker, is_last: bool = True) -> Step:
