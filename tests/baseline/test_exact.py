@@ -91,10 +91,10 @@ def failures(was, now):
 
 
 def test_the_minus_of_a_stepper_is_no_sign_of_the_figure_beside_it():
-    was, now = screen(Td("Qty", "1")), screen("−", Td("Qty", "1"))
-    minus, figure = now.cells
+    was, now = screen("Qty", ["3"]), screen("Qty", ["−", "3"])
+    label, minus, figure = now.cells
 
-    assert failures(was, replace(now, cells=(replace(minus, pressable=True), figure))) == []
+    assert failures(was, replace(now, cells=(label, replace(minus, pressable=True), figure))) == []
     assert len(failures(was, now)) == 1
 
 

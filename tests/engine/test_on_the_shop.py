@@ -49,7 +49,10 @@ def test_the_baseline_has_every_kind_and_each_scenario_has_shown_that_it_can_fai
     assert suite["screen-orders-id-primary"].target == "/orders/:id"
     assert [scenario.id for scenario in suite if not scenario.catches] == []
     assert [check for scenario in suite for check in scenario.checks if not check.evidence] == []
-    assert suite.held_back == ()
+    # The cart is kept in the browser, so only a journey can follow it.
+    assert [(one.subject.target, one.reason) for one in suite.held_back] == [
+        ("/products/:id", "the form sent nothing")
+    ]
 
 
 def test_no_secret_and_no_users_data_is_in_a_committed_file_or_an_output(first_day, shop):
