@@ -226,6 +226,7 @@ class ShowsResult(Check):
                 entries=(),
                 layers=1,
                 cells=page.cells,
+                rows=page.rows,
                 elements=page.elements,
                 path=page.path,
             )
