@@ -51,7 +51,7 @@ def test_the_baseline_has_every_kind_and_each_scenario_has_shown_that_it_can_fai
     assert [check for scenario in suite for check in scenario.checks if not check.evidence] == []
     # The cart is kept in the browser, so only a journey can follow it.
     assert [(one.target, one.reason) for one in suite.held_back] == [
-        ("/products/:id", "the form sent nothing")
+        ("/products/:id", 'after filling in the form and pressing "Add to cart", the form sent nothing')
     ]
 
 

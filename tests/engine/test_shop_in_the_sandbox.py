@@ -47,6 +47,7 @@ def test_the_nightly_notebook_tells_a_wrong_total_once_with_both_values(app, sho
     assert 'in the sandbox, "Total" was $' in shown[0]
 
 
+@pytest.mark.full
 def test_a_form_that_is_gone_fails_a_run_and_a_build_goes_on_with_an_issued_session(app, shop):
     with shop.fault({"edits": [NO_FORM]}):
         run = app.run(only="screen-orders-primary-sandbox")

@@ -203,6 +203,7 @@ def test_an_accepted_change_must_be_the_one_that_was_shown(club):
         run.accept("policy-guests")
 
 
+@pytest.mark.full
 def test_an_everyday_migration_passes_before_and_after_a_refresh(club):
     migrate(club, HARMLESS)
     run = club.run()

@@ -102,6 +102,7 @@ def test_screens_are_recorded_with_an_issued_session_and_production_gets_only_ge
     assert "POST /functions/v1/remind" in suite.notes[1]
 
 
+@pytest.mark.full
 def test_a_second_build_writes_the_same_bytes(app):
     before = stored(app)
     app.build(sandbox="only", full=True)
@@ -124,6 +125,7 @@ def test_a_wrong_total_fails_with_both_values_and_an_unmasked_picture_and_can_be
     assert app.run().status == "pass"
 
 
+@pytest.mark.full
 def test_a_migration_that_spoils_the_rows_fails_their_screen_also_in_shards_and_on_workers(app):
     migrate(app, "update courts set price = 5")
     shards = [app.run(only="screen-*", shard=f"{number}/2") for number in (1, 2)]
@@ -135,6 +137,7 @@ def test_a_migration_that_spoils_the_rows_fails_their_screen_also_in_shards_and_
         assert "is now $" in run[PRIMARY].message
 
 
+@pytest.mark.full
 def test_an_edited_seed_is_not_blamed_on_the_app_and_a_build_makes_a_draft_of_it(app):
     file = seed_file(app, "courts")
     file.write_text(file.read_text(encoding="utf-8").replace(" court", " lawn"), encoding="utf-8")

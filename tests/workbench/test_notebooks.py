@@ -32,6 +32,7 @@ def papermill(name, output, **parameters):
     return code, list(filter(None, texts))
 
 
+@pytest.mark.full
 def test_the_quickstart_takes_the_four_steps_on_the_demo_shop_and_catches_a_break(tmp_path):
     code, shown = papermill("quickstart", tmp_path / "out.ipynb")
 

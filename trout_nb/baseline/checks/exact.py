@@ -24,10 +24,12 @@ Stored = Annotated[str, StringConstraints(pattern=STORED)]
 
 
 def _with_other_values(seen: Observation) -> Observation:
+    names = [value for value in seen.values if " " in value.strip()]
+
     def other(text: str) -> str:
-        return (
-            "?" if text in seen.values else re.sub(r"\d", lambda digit: str((int(digit[0]) + 3) % 10), text)
-        )
+        if text in seen.values or any(name in text for name in names):
+            return "?"
+        return re.sub(r"\d", lambda digit: str((int(digit[0]) + 3) % 10), text)
 
     return replace(seen, cells=tuple(replace(cell, text=other(cell.text)) for cell in seen.cells))
 

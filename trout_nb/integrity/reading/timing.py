@@ -56,6 +56,8 @@ def _is_deferred(parsed: ParsedFile, call: Term) -> bool:
             and any(asserts(parsed, it) for it in callbacks)
             and not _may_be_waited_for(parsed, call)
         )
+    if not parsed.is_script and call.first.kind == "member" and call.first.first.kind == "call":
+        return False  # Only its name would say whose method it is.
     helpers = parsed.functions_for(call) if parsed.dialect.has_imports else []
     return bool(helpers) and all(
         _is_async(it.function) and not is_fixture(it.function) and asserts(it.parsed, it.function.last)
