@@ -234,7 +234,7 @@ class Follower:
     def _stuck(self, target: Step | Entry, how: str) -> Stuck:
         screen, is_field = self._walker.screen, isinstance(target, Entry)
         noun = "field" if is_field else _NOUNS.get(target.role, target.role)
-        row = target.row.replace(self._walker.word, UNIQUE) if self._walker.word else target.row
+        row = _for_any_visit(target.row, self._walker.word)
         where = f' in the row of "{row}"' if row and target.name else ""
         there = f"the {'fields' if is_field else 'controls'} on {screen.route} are {screen.listed(is_field)}"
         return Stuck(f'the {noun} "{target.name or row}"{where} {how} ({there})')
@@ -246,12 +246,16 @@ def _without(menu: Step, item: Step) -> Step:
     return item.model_copy(update={"row": item.row or menu.row, "among": among})
 
 
+def _for_any_visit(row: str, word: str) -> str:
+    return row.replace(word, UNIQUE) if word else row
+
+
 def settled(step: Step, walker: Walker, is_last: bool = True) -> Step:
     """The step that has just been taken, as it is stored."""
-
-    def for_any_visit(row: str) -> str:
-        return row.replace(walker.word, UNIQUE) if walker.word else row
-
-    entries = tuple(one.model_copy(update={"row": for_any_visit(one.row)}) for one in step.entries)
+    entries = tuple(
+        one.model_copy(update={"row": _for_any_visit(one.row, walker.word)}) for one in step.entries
+    )
     writes = is_last and bool(writes_made(walker.since(), walker.app))
-    return step.model_copy(update={"writes": writes, "row": for_any_visit(step.row), "entries": entries})
+    return step.model_copy(
+        update={"writes": writes, "row": _for_any_visit(step.row, walker.word), "entries": entries}
+    )

@@ -29,9 +29,13 @@ class Manner(IntEnum):
     """All the screen's fields are filled, and the buttons among them are pressed, as to pick a time or add a line."""
 
 
+def _cannot_send(button: Control, label: str) -> bool:
+    return button.role != "button" or button.opens or says(label, "way_out", "search", "sign_out")
+
+
 def is_clear_sender(screen: Screen, button: Control) -> bool:
     label = screen.label(button)
-    if button.role != "button" or button.opens or says(label, "way_out", "search", "sign_out"):
+    if _cannot_send(button, label):
         return False
     if button.submits or says(label, "sends"):
         return True
@@ -48,9 +52,9 @@ def fields_sent_by(screen: Screen, button: Control, manner: Manner = Manner.EVER
 
 
 def _fields_sent_by(screen: Screen, button: Control, manner: Manner) -> list[Control]:
-    label, is_clear = screen.label(button), is_clear_sender(screen, button)
-    if button.role != "button" or button.opens or says(label, "way_out", "search", "sign_out"):
+    if _cannot_send(button, screen.label(button)):
         return []
+    is_clear = is_clear_sender(screen, button)
     everywhere = manner is Manner.WITH_BUTTONS and not (button.submits and button.fields)
     fields = [one for one in screen.controls if one.is_field and (one.id in button.fields or everywhere)]
     fields = [one for one in fields if not searches(one) and one.in_frame == button.in_frame]
