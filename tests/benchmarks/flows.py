@@ -13,7 +13,6 @@ import os
 import random
 import sys
 import tempfile
-from collections import Counter
 from fnmatch import fnmatch
 from pathlib import Path
 from unittest import mock
@@ -21,6 +20,7 @@ from unittest import mock
 from notebooks.demo_shop import DemoShop
 from tests.benchmarks.detection import baseline_of
 from tests.benchmarks.steadiness import busy
+from tests.benchmarks.tally import Tally
 from trout_nb.store.folder import Folder
 
 CASES = Path(__file__).with_name("flow_cases.json")
@@ -56,18 +56,15 @@ def main(patterns):
         app = baseline_of(shop, [], Path(scratch) / "shop")
         app.sandbox()
         print(app.build(sandbox="only").gaps.coverage, flush=True)
-        right, total = Counter(), Counter()
+        tally = Tally()
         for group, named in cases.items():
             for name in (n for n in named if any(fnmatch(n, one) or one == group for one in patterns or "*")):
                 case = named[name]
                 verdict, said = (
                     unchanged(app, case) if group == "unchanged" else judged(shop, app, group, case)
                 )
-                right[group] += verdict
-                total[group] += 1
-                print(f"{'ok   ' if verdict else 'WRONG'} {group} {name}: {said}", flush=True)
-        for group in total:
-            print(f"{group}: {right[group]} of {total[group]} right")
+                tally.add(group, name, verdict, said)
+        tally.sum_up()
         print(f"The servers received {len(shop.writes())} writes.")
 
 

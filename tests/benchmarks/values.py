@@ -14,12 +14,12 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from fnmatch import fnmatch
 from pathlib import Path
 
 from notebooks.demo_shop import DemoShop
 from tests.benchmarks.detection import baseline_of
+from tests.benchmarks.tally import Tally
 from tests.sandbox.acting import stored
 
 CASES = Path(__file__).with_name("value_cases.json")
@@ -72,16 +72,13 @@ def main(patterns):
         first = stored(app)
         a_day_later(app, "build", "--full")
         print(f"A second build wrote {'the same' if stored(app) == first else 'OTHER'} bytes.", flush=True)
-        right, total = Counter(), Counter()
+        tally = Tally()
         for group, cases in json.loads(CASES.read_bytes()).items():
             for name in (name for name in cases if any(fnmatch(name, one) for one in patterns or "*")):
                 with shop.fault({"edits": cases[name]["edits"]}):
                     verdict, said = judged(app, group, cases[name])
-                right[group] += verdict
-                total[group] += 1
-                print(f"{'ok   ' if verdict else 'WRONG'} {group} {name}: {said}", flush=True)
-        for group in total:
-            print(f"{group}: {right[group]} of {total[group]} right")
+                tally.add(group, name, verdict, said)
+        tally.sum_up()
         print(f"The servers received {len(shop.writes())} writes.")
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from trout_nb.model.record import Record
-from trout_nb.model.scenario import Subject, Where
+from trout_nb.model.scenario import Subject, Where, slug_of
 from trout_nb.model.visit import Entry, Step
 
 VERSION = 1
@@ -18,7 +18,7 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 
 def journey_name(typed: str) -> str:
     """As it stands in an id and a file's name."""
-    return "-".join(re.findall(r"[^\W_]+", typed.lower()))[:60].strip("-")
+    return slug_of(typed)[:60].strip("-")
 
 
 def _as_text(value: Any) -> Any:

@@ -39,6 +39,10 @@ class IdSource(Record):
     """How to get to `screen`, when that has parameters too."""
 
 
+def slug_of(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))
+
+
 class Subject(Record):
     """What a scenario visits, and as whom."""
 
@@ -144,7 +148,7 @@ class Subject(Record):
         target = {"/": "home", "/*": "not-found"}.get(self.target, self.target)
         doing = [step.name or step.do for step in self.steps]
         owner = f"of {self.owner}" if self.owner else ""
-        slug = "-".join(re.findall(r"[^\W_]+", (self.name or " ".join([target, *doing, owner])).lower()))
+        slug = slug_of(self.name or " ".join([target, *doing, owner]))
         if unique or len(slug.encode()) > 120:
             slug = f"{slug[:30]}-{hashlib.sha256(repr(self.key).encode()).hexdigest()[:6]}"
         role = "" if self.kind == "policy" else f"-{self.role}"

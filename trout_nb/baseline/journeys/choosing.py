@@ -12,7 +12,7 @@ from trout_nb.model.app_index import AppIndex
 from trout_nb.model.check import Check
 from trout_nb.model.map import Write
 from trout_nb.model.observation import words
-from trout_nb.model.scenario import Scenario, Subject, Where
+from trout_nb.model.scenario import Scenario, Subject, Where, slug_of
 from trout_nb.model.visit import Step
 
 _VERBS = {"POST": "add", "PATCH": "change", "PUT": "change", "DELETE": "delete"}
@@ -79,9 +79,9 @@ def subject_of(find: Find, where: Where, taken: Collection[str]) -> Subject:
         if "/storage/" in path and method != "DELETE"
         else _VERBS.get(method, "")
     )
-    name = _slug(_OF_AUTH.get(last, last) if "/auth/v1/" in path else f"{doing} {last}")
+    name = slug_of(_OF_AUTH.get(last, last) if "/auth/v1/" in path else f"{doing} {last}")
     step = find.steps[-1]
-    longer = _slug(f"{name} {words(step.entries[0].name if step.entries else step.name)[:30]}")
+    longer = slug_of(f"{name} {words(step.entries[0].name if step.entries else step.name)[:30]}")
     names = (name, longer, *(f"{longer}-{number}" for number in range(2, len(taken) + 3)))
     return Subject(
         kind="journey",
@@ -91,10 +91,6 @@ def subject_of(find: Find, where: Where, taken: Collection[str]) -> Subject:
         where=where,
         steps=(*find.steps, Step(do="reload")),
     )
-
-
-def _slug(text: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", text.lower()))
 
 
 def why_unreached(write: Write, frontier: Frontier, opened: Iterable[str], in_sandbox: bool) -> str:
